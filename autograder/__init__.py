@@ -1,0 +1,1 @@
+"""The instructor's side of the course. Students never receive this package."""

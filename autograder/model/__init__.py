@@ -1,0 +1,1 @@
+"""The nouns that every other part shares. Nothing here does any work."""

@@ -1,0 +1,81 @@
+"""An assignment as its source notebooks define it. Submissions have no say in any of this."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.model.stored import Stored
+
+
+@dataclass(frozen=True)
+class SourceCell:
+    id: str
+    cell_type: str
+    source: str  # the instructor's text, with solutions and hidden tests
+    released: str  # what students get
+    master: str  # what nbgrader keeps in the gradebook: hidden tests, but no solutions
+    nbgrader: dict[str, Any]  # nbgrader's metadata for `master`; empty for an ordinary cell
+
+    @property
+    def grade_id(self) -> str:
+        return str(self.nbgrader.get("grade_id", ""))
+
+    @property
+    def points(self) -> float:
+        return float(self.nbgrader.get("points", 0))
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.nbgrader.get("solution"))
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.nbgrader.get("grade")) and not self.is_answer
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether a person gives this cell its points."""
+        return bool(self.nbgrader.get("task") or (self.nbgrader.get("grade") and self.is_answer))
+
+
+@dataclass(frozen=True)
+class SourceNotebook:
+    name: str  # without `.ipynb`
+    metadata: dict[str, Any]
+    cells: tuple[SourceCell, ...]
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One graded cell (a test, or a written answer) with what leads up to it."""
+
+    notebook: str
+    id: str  # the graded cell's grade_id, unique within its notebook
+    title: str  # plain text: the nearest heading above
+    prompt: str  # Markdown, as released, without that heading
+    givens: str  # code of the set-up cells between the prompt and the answer
+    points: float
+    written: bool  # marked by the instructor, not by a test
+    answer_ids: tuple[str, ...]  # grade_ids of the answer cells that it judges
+    solution: str  # the model answer: secret unless the instructor asks for it in feedback
+    solution_is_code: bool
+    rubric: tuple[RubricItem, ...]
+
+
+@dataclass(frozen=True)
+class Assignment(Stored):
+    name: str
+    title: str
+    course_id: str
+    digest: str  # changes whenever anything in the assignment's source folder does
+    notebooks: tuple[SourceNotebook, ...]
+    exercises: tuple[Exercise, ...]
+
+    @property
+    def max_score(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)

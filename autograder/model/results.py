@@ -1,0 +1,65 @@
+"""What grading found. Every text here is plain text that the student may be shown."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from autograder.model.stored import Stored
+
+Status = Literal["graded", "repaired", "unreadable", "missing"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something repaired or refused, worded for both the student and the instructor."""
+
+    text: str
+    attention: bool = False  # it was a guess, so the instructor should look
+
+
+@dataclass(frozen=True)
+class Step:
+    """One separately credited part of an exercise."""
+
+    label: str  # "P(flagged)", "impossible evidence"
+    earned: float
+    possible: float
+    message: str = ""  # what went wrong; never the answer or a hidden input
+    given: str = ""  # the student's value, where the step is about one
+    methods: tuple[str, ...] = ()  # keys of `bayeslab.methods.METHODS` that the answer matches
+
+
+class Score(float):
+    """A test cell's final value: part credit to nbgrader, and the reasons for it to us."""
+
+    steps: tuple[Step, ...]
+    own_id: str  # the name or id that the exercise's numbers were drawn from, if any
+
+    def __new__(cls, *steps: Step, own_id: str = "") -> Self:
+        score = super().__new__(cls, round(sum(step.earned for step in steps), 6))
+        score.steps, score.own_id = steps, own_id
+        return score
+
+    def __repr__(self) -> str:
+        return repr(float(self))
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    notebook: str
+    id: str
+    score: float | None  # None for a written answer, which waits for a person
+    answer: str  # the student's own text; empty if they wrote nothing
+    answer_is_code: bool
+    problem: str = ""  # why it failed as a whole: a time-out, an error, a failed test
+    steps: tuple[Step, ...] = ()
+    pictures: tuple[str, ...] = ()  # PNG or JPEG data URIs that belong to a written answer
+
+
+@dataclass(frozen=True)
+class Result(Stored):
+    student: str
+    status: Status
+    notes: tuple[Note, ...] = ()
+    exercises: tuple[ExerciseResult, ...] = ()  # none if unreadable or missing, else all of them
+    own_ids: tuple[str, ...] = ()
+    timestamp: str | None = None  # from timestamp.txt: ISO 8601, naive UTC
