@@ -1,0 +1,33 @@
+"""Real Chromium and real JupyterLab. Without Chromium these tests skip, but never in CI."""
+
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.jupyterlab import find_chromium, serve
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = find_chromium()
+    if chromium is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Chromium is not installed (on Debian: apt-get install chromium)")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1200, "height": 1000}) as context:
+        yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    """A JupyterLab server on an empty folder, `lab.root`."""
+    with serve(tmp_path_factory.mktemp("lab")) as server:
+        yield server
