@@ -1,0 +1,138 @@
+"""Reading a student's number, and comparing it fairly with another.
+
+Nothing here calls a method of an object whose type it does not know, so an object that claims
+to equal everything is simply not a number.
+"""
+
+import math
+import re
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+FIGURES = 3  # an answer may be rounded to this many significant figures, or more
+TOLERANCE = 1e-6  # relative; a few operations in float32 stay inside it
+
+_LONGEST_TEXT = 100
+_MOST_BITS = 100_000
+_DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_WRITTEN = re.compile(rf"({_DECIMAL})\s*(?:(%)|(?:/|:|to|in|out of)\s*({_DECIMAL}))?")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,])")
+_DESCRIPTIONS: tuple[tuple[type, str], ...] = (
+    (type(None), "None"),
+    (type(...), "..."),
+    (bool, "True or False"),
+    (str, "text"),
+    (tuple, "a tuple"),
+    (list, "a list"),
+    (dict, "a dictionary"),
+    (set, "a set"),
+    (complex, "a complex number"),
+)
+
+
+def read_number(answer: object) -> float | None:
+    """The finite number that `answer` stands for, or None if it is not one.
+
+    Reads Python's and NumPy's numbers, one-element arrays, and text such as "4.5%", "1/6",
+    "3 to 2", "1 in 10,000" and "0,25".
+    """
+    plain = answer if type(answer) is float else _without_numpy(answer)
+    try:
+        number = _as_float(plain)
+    except (ArithmeticError, ValueError):
+        return None
+    return number if number is not None and math.isfinite(number) else None
+
+
+def describe(answer: object) -> str:
+    """A few words for any answer. They quote a number, and nothing else that it holds."""
+    if (number := read_number(answer)) is not None:
+        return f"{number:.7g}"
+    plain = _without_numpy(answer)
+    if any(type(plain) is kind for kind in (int, float, Fraction, Decimal)):
+        return "NaN or infinite"
+    for kind, description in _DESCRIPTIONS:
+        if type(plain) is kind:
+            return description
+    return "an array" if is_array(plain) else "some other object"
+
+
+def comma_readings(answer: object) -> list[float]:
+    """What a pair of whole numbers may have meant: Python reads `0,25` and `1,200` as tuples."""
+    if type(answer) is not tuple or len(answer) != 2:
+        return []
+    if not all(type(part) is int and 0 <= part < 10**17 for part in answer):
+        return []
+    whole, rest = answer
+    # The tuple does not record any zeros that came straight after the comma.
+    decimals = [float(f"{whole}.{'0' * zeros}{rest}") for zeros in range(5)]
+    return [*decimals, float(whole * 1000 + rest)] if whole and rest < 1000 else decimals
+
+
+def agrees(number: float, target: float, figures: int = FIGURES) -> bool:
+    """Whether `number` is `target`, or `target` rounded to at least this many figures.
+
+    This is stricter than a tolerance: 0.04535 is within 0.1% of 0.045389, but no rounding of it.
+    """
+    if math.isclose(number, target, rel_tol=TOLERANCE):
+        return True
+    if not math.isclose(number, target, rel_tol=5.1 * 10.0**-figures) or math.isinf(target):
+        return False
+    leading = math.floor(math.log10(abs(target)))
+    for kept in range(figures, 7):
+        unit = 10.0 ** (leading - kept + 1)
+        rounded = round(number / unit) * unit
+        # The slack lets a tie be rounded either way.
+        if math.isclose(number, rounded, rel_tol=TOLERANCE / 4) and (
+            abs(rounded - target) <= unit * 0.500001
+        ):
+            return True
+    return False
+
+
+def round_to(number: float, figures: int) -> float:
+    return float(f"{number:.{figures}g}")
+
+
+def is_short(number: float) -> bool:
+    """Whether `number` shows fewer significant figures than a rounded answer needs."""
+    return math.isclose(number, round_to(number, FIGURES - 1), rel_tol=TOLERANCE)
+
+
+def is_array(answer: object) -> bool:
+    # If NumPy was never imported, nothing can be an array.
+    return "numpy" in sys.modules and type(answer) is sys.modules["numpy"].ndarray
+
+
+def _without_numpy(answer: Any) -> object:
+    if is_array(answer):
+        answer = answer.flat[0] if answer.size == 1 else answer
+    numpy = sys.modules.get("numpy")
+    if numpy and any(type(answer) is kind for kind in numpy.sctypeDict.values()):
+        return float(answer) if answer.dtype.kind == "f" else answer.item()
+    return answer
+
+
+def _as_float(plain: Any) -> float | None:
+    if type(plain) is float or type(plain) is int:
+        return float(plain)
+    if type(plain) is Fraction:
+        bits = plain.numerator.bit_length() + plain.denominator.bit_length()
+        return float(plain) if bits <= _MOST_BITS else None
+    if type(plain) is Decimal:
+        return float(plain) if sys.getsizeof(plain) * 8 <= _MOST_BITS else None
+    if type(plain) is str and len(plain) <= _LONGEST_TEXT:
+        return _from_text(plain)
+    return None
+
+
+def _from_text(text: str) -> float | None:
+    text = " ".join(text.lower().replace("−", "-").split())
+    text = _THOUSANDS.sub(lambda grouped: re.sub("[, ]", "", grouped[0]), text)
+    written = _WRITTEN.fullmatch(text.replace(",", "."))
+    if not written:
+        return None
+    number, percent, divisor = written.groups()
+    return float(number) / (100 if percent else float(divisor or 1))

@@ -1,0 +1,348 @@
+"""The wrong methods that the course recognises.
+
+This one table serves practice, self-checks, feedback and the class report. `wrong_values` says
+what each method gives. Hints call the hypothesis H and the evidence E.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from bayeslab.answers import FIGURES, agrees
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    name: str
+    hint: str
+    chapter: int
+    section: str  # the heading, in that chapter, of the part that treats it
+
+
+def _section(chapter: int, section: str, **methods: tuple[str, str]) -> list[Method]:
+    return [Method(key, name, hint, chapter, section) for key, (name, hint) in methods.items()]
+
+
+_TABLE = [
+    *_section(
+        1,
+        "Conditional probability",
+        inverse_fallacy=(
+            "Inverse fallacy",
+            "This is P(E | H); the question asks it the other way round.",
+        ),
+        complement=(
+            "Complement of the answer",
+            "This is the chance of the opposite outcome. Check which one is asked for.",
+        ),
+        percent=(
+            "Percent for proportion",
+            "This is a percentage. A probability runs from 0 to 1, so divide by 100.",
+        ),
+    ),
+    *_section(
+        1,
+        "Counting it out",
+        base_rate_only=(
+            "Base rate only",
+            "This is the starting value, from before the evidence. It still has to be updated.",
+        ),
+        likelihood_difference=(
+            "Difference of likelihoods",
+            "This is P(E | H) − P(E | not H). Likelihoods are compared by dividing, "
+            "never by subtracting.",
+        ),
+        false_alarm_complement=(
+            "Complement of false alarms",
+            "This is 1 − P(E | not H): how often a harmless case is passed over. "
+            "It does not say what share of the alarms are real.",
+        ),
+    ),
+    *_section(
+        1,
+        "The theorem",
+        joint_only=(
+            "Joint probability only",
+            "This is P(H and E), a share of all cases. "
+            "Divide by the chance of the evidence to get a share of the cases that show it.",
+        ),
+        evidence_only=(
+            "Evidence only",
+            "This is the chance of the evidence: the denominator of Bayes' theorem, "
+            "not its result.",
+        ),
+        prior_over_evidence=(
+            "Prior over evidence",
+            "This is P(H) / P(E). The numerator needs the likelihood P(E | H) too.",
+        ),
+    ),
+    *_section(
+        1,
+        "Total probability",
+        not_h_left_out=(
+            "P(not H) left out",
+            "P(E | not H) applies only to the cases where the hypothesis is false, "
+            "so weight it by P(not H).",
+        ),
+        specificity_as_f=(
+            "Specificity used as the false-positive rate",
+            "This uses 1 − P(E | not H) where P(E | not H) belongs.",
+        ),
+        true_alarms_only=(
+            "False alarms left out",
+            "This counts the evidence only when the hypothesis is true. "
+            "It also turns up when the hypothesis is false.",
+        ),
+        false_alarms_only=(
+            "True alarms left out",
+            "This counts the evidence only when the hypothesis is false. "
+            "It also turns up when the hypothesis is true.",
+        ),
+        likelihoods_added=(
+            "Likelihoods added without weights",
+            "Each likelihood is a share of a different group. "
+            "Weight each by the size of its group before adding.",
+        ),
+    ),
+    *_section(
+        1,
+        "Rare events and false alerts",
+        equal_priors=(
+            "Equal priors assumed",
+            "This leaves out the prior, as if every hypothesis were equally common. "
+            "That is base-rate neglect.",
+        ),
+        all_per_true=(
+            "All alerts per true one",
+            "This counts every alert for each true one, the true one included. "
+            "The question asks for the false ones alone.",
+        ),
+        true_per_false=(
+            "True alerts per false one",
+            "This is true alerts for each false one; the question asks it the other way round.",
+        ),
+    ),
+    *_section(
+        2,
+        "Odds",
+        odds_as_probability=(
+            "Odds given as a probability",
+            "These are odds: true cases for each false one. Odds o make a probability o / (1 + o).",
+        ),
+        probability_as_odds=(
+            "Probability given as odds",
+            "This is a probability. Odds compare it with its opposite: p / (1 − p).",
+        ),
+        odds_against=(
+            "Odds against for odds in favour",
+            "These are the odds against. Odds in favour have the hypothesis on top.",
+        ),
+    ),
+    *_section(
+        2,
+        "Updating the odds",
+        probability_times_ratio=(
+            "Probability times the ratio",
+            "The likelihood ratio multiplies the prior odds, not the prior probability.",
+        ),
+        ratio_added=(
+            "Ratio added to the odds",
+            "The likelihood ratio multiplies the odds. Only their logarithms add.",
+        ),
+        ratio_only=(
+            "Likelihood ratio only",
+            "This is the strength of the evidence alone. The prior still has to come in.",
+        ),
+    ),
+    *_section(
+        2,
+        "Likelihood ratios",
+        ratio_upside_down=(
+            "Ratio upside down",
+            "A likelihood ratio has the chance of the evidence under the hypothesis on top, "
+            "and its chance otherwise underneath.",
+        ),
+    ),
+    *_section(
+        2,
+        "Negative results",
+        positive_for_negative=(
+            "Negative result treated as positive",
+            "This is what seeing the evidence would give. It was not seen, "
+            "so you need the chance of not seeing it under each hypothesis.",
+        ),
+        reciprocal_for_negative=(
+            "Positive ratio inverted for a negative result",
+            "A negative result does not just undo a positive one. "
+            "Its ratio comes from the chances of a negative result.",
+        ),
+        one_rate_flipped=(
+            "Only one rate turned round",
+            "For a negative result both likelihoods change: "
+            "the one under the hypothesis and the one under its opposite.",
+        ),
+    ),
+    *_section(
+        2,
+        "Log-odds",
+        natural_log=(
+            "Natural logarithm",
+            "This uses the natural logarithm. The course's log-odds are in base 10: math.log10.",
+        ),
+        logs_multiplied=(
+            "Logarithms multiplied",
+            "Odds are multiplied, so their logarithms are added.",
+        ),
+    ),
+    *_section(
+        3,
+        "Natural frequencies",
+        rate_of_everyone=(
+            "Rate applied to everyone",
+            "This applies a rate to all the cases. It holds only within its own group, "
+            "so split the cases by the base rate first.",
+        ),
+        other_branch=(
+            "The other branch of the tree",
+            "This is the rest of that group. Check which result the question counts.",
+        ),
+        whole_group=(
+            "Whole group counted",
+            "This is the whole group, before the test splits it into positives and negatives.",
+        ),
+        share_for_count=(
+            "Share given for a count",
+            "This is a share of the cases. Multiply by their number to get a count.",
+        ),
+    ),
+    *_section(
+        3,
+        "The cost of a threshold",
+        one_cost_only=(
+            "One kind of error costed",
+            "Both kinds of error have a cost: false alerts and misses.",
+        ),
+        costs_swapped=(
+            "Costs swapped",
+            "This charges a false alert at the price of a miss, and a miss at that of an alert.",
+        ),
+        minutes_for_hours=("Minutes for hours", "This is in minutes; the question asks for hours."),
+    ),
+    *_section(
+        4,
+        "One piece at a time",
+        one_piece_only=(
+            "Only one piece of evidence used",
+            "This updates on one result. Its posterior is the prior for the next.",
+        ),
+        ratios_added=(
+            "Ratios added",
+            "Independent pieces of evidence multiply their likelihood ratios.",
+        ),
+        posteriors_multiplied=(
+            "Posteriors multiplied",
+            "Each separate posterior already holds the prior, so their product counts it again. "
+            "Start from the prior once, and multiply the likelihood ratios.",
+        ),
+        negative_ignored=(
+            "Negative result ignored",
+            "A negative result is evidence too, with a likelihood ratio of its own.",
+        ),
+    ),
+    *_section(
+        4,
+        "Conditional independence",
+        independence_assumed=(
+            "Independence assumed",
+            "This multiplies the separate rates, which counts shared evidence twice. "
+            "Use the rate at which the pieces occur together.",
+        ),
+    ),
+    *_section(
+        4,
+        "The Bayes table",
+        hypothesis_left_out=(
+            "A hypothesis left out",
+            "The total must run over every hypothesis that could have produced the evidence.",
+        ),
+        other_hypothesis=(
+            "Another row of the table",
+            "This is the posterior of a different hypothesis.",
+        ),
+    ),
+    *_section(
+        4,
+        "Smoothing",
+        unsmoothed=(
+            "No smoothing",
+            "This is the raw share. Smoothing adds imagined cases, so that no estimate is 0.",
+        ),
+        total_not_smoothed=(
+            "Total not smoothed",
+            "Smoothing imagines one case with the word and one without, so the total grows by two.",
+        ),
+        counts_for_rates=(
+            "Counts compared in place of rates",
+            "The groups differ in size, so divide each count by its own group's size first.",
+        ),
+    ),
+    *_section(
+        5,
+        "From a measurement to a test",
+        wrong_total=(
+            "Divided by the wrong total",
+            "A test's rate is a share of one group, with the condition or without it. "
+            "This divides by some other total.",
+        ),
+    ),
+    *_section(
+        5,
+        "Another prevalence",
+        study_prevalence=(
+            "The study's prevalence kept",
+            "This holds for the study's mix of cases. Elsewhere the prior is different.",
+        ),
+    ),
+    *_section(
+        5,
+        "Naive Bayes",
+        spread_ignored=(
+            "Spread left out of the density",
+            "A wider bell curve is also lower: its density is divided by its standard deviation.",
+        ),
+    ),
+    *_section(
+        5,
+        "Calibration",
+        claimed_for_observed=(
+            "Claim taken for the outcome",
+            "This is what the classifier claimed. Calibration sets that against what happened.",
+        ),
+    ),
+]
+
+METHODS: dict[str, Method] = {method.key: method for method in _TABLE}
+
+
+def matching(number: float, wrong: Mapping[str, float], figures: int = FIGURES) -> list[Method]:
+    """Every method that gives `number`, where `wrong` holds each method's value by its key.
+
+    A method that can go wrong in several ways has several values, keyed "key", "key 2" and so on.
+    """
+    keys = (key.split()[0] for key, value in wrong.items() if agrees(number, value, figures))
+    return [METHODS[key] for key in dict.fromkeys(keys)]
+
+
+def explain(methods: Iterable[Method], hypothesis: str = "H", evidence: str = "E") -> str:
+    """Name each method with its hint, in the words of the problem at hand."""
+    sentences = (
+        f"{'It also matches' if index else 'This matches'} “{method.name}”. "
+        + in_words(method.hint, hypothesis, evidence)
+        for index, method in enumerate(methods)
+    )
+    return " ".join(sentences)
+
+
+def in_words(text: str, hypothesis: str, evidence: str) -> str:
+    return re.sub(r"\b[HE]\b", lambda letter: hypothesis if letter[0] == "H" else evidence, text)

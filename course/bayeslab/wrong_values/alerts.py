@@ -1,0 +1,57 @@
+"""Chapter 3: counts out of n cases, workload and cost."""
+
+from bayeslab.wrong_values import Values, theorem
+
+
+def true_alerts(n: float, p: float, h: float) -> Values:
+    return _branch(n, p, h)
+
+
+def misses(n: float, p: float, h: float) -> Values:
+    return _branch(n, p, 1 - h)
+
+
+def false_alerts(n: float, p: float, f: float) -> Values:
+    return _branch(n, 1 - p, f)
+
+
+def all_clear(n: float, p: float, f: float) -> Values:
+    return _branch(n, 1 - p, 1 - f)
+
+
+def alerts(n: float, p: float, h: float, f: float) -> Values:
+    return {key: n * share for key, share in theorem.evidence(p, h, f).items()}
+
+
+def hours(n: float, p: float, h: float, f: float, minutes: float) -> Values:
+    return {
+        "minutes_for_hours": n * (p * h + (1 - p) * f) * minutes,
+        **{key: count * minutes / 60 for key, count in alerts(n, p, h, f).items()},
+    }
+
+
+def cost(n: float, p: float, h: float, f: float, alert_cost: float, miss_cost: float) -> Values:
+    false, missed = n * (1 - p) * f, n * p * (1 - h)
+    return {
+        "one_cost_only": false * alert_cost,
+        "one_cost_only 2": missed * miss_cost,
+        "costs_swapped": false * miss_cost + missed * alert_cost,
+        "other_branch": false * alert_cost + n * p * h * miss_cost,
+        "rate_of_everyone": n * f * alert_cost + missed * miss_cost,
+    }
+
+
+def negative_predictive_value(p: float, h: float, f: float) -> Values:
+    # The same problem with the roles turned round: "not H" is the hypothesis, "not E" the sign.
+    mirrored = theorem.posterior(1 - p, 1 - f, 1 - h)
+    shared = ("joint_only", "evidence_only", "base_rate_only", "equal_priors")
+    return {"inverse_fallacy": 1 - f, **{key: mirrored[key] for key in shared}}
+
+
+def _branch(n: float, share: float, rate: float) -> Values:
+    return {
+        "rate_of_everyone": n * rate,
+        "other_branch": n * share * (1 - rate),
+        "whole_group": n * share,
+        "share_for_count": share * rate,
+    }

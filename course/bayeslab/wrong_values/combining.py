@@ -1,0 +1,109 @@
+"""Chapter 4: several pieces of evidence, several hypotheses and smoothing."""
+
+from collections.abc import Sequence
+
+from bayeslab.probability import update
+from bayeslab.wrong_values import Values, odds
+
+
+def two_ratios(ratio: float, ratio2: float) -> Values:
+    return {
+        "one_piece_only": ratio,
+        "one_piece_only 2": ratio2,
+        "ratios_added": ratio + ratio2,
+        "ratio_upside_down": 1 / (ratio * ratio2),
+    }
+
+
+def after_two(p: float, ratio: float, ratio2: float) -> Values:
+    """For P(H) after two independent pieces of evidence with these likelihood ratios."""
+    return {
+        "posteriors_multiplied": odds.after(p, ratio) * odds.after(p, ratio2),
+        **odds.after_each(p, two_ratios(ratio, ratio2)),
+        **odds.probability(p, ratio * ratio2),
+    }
+
+
+def mixed_ratio(h: float, f: float, positives: int, negatives: int) -> Values:
+    """For the likelihood ratio of a run of independent results from one test."""
+    up, down = h / f, (1 - h) / (1 - f)
+    return {
+        "one_piece_only": up,
+        "negative_ignored": up**positives,
+        "reciprocal_for_negative": up ** (positives - negatives),
+        "positive_for_negative": up ** (positives + negatives),
+        "ratios_added": positives * up + negatives * down,
+    }
+
+
+def after_mixed(p: float, h: float, f: float, positives: int, negatives: int) -> Values:
+    return {
+        "base_rate_only": p,
+        **odds.after_each(p, mixed_ratio(h, f, positives, negatives)),
+    }
+
+
+def joint_ratio(ratio: float, ratio2: float, h_both: float, f_both: float) -> Values:
+    """For two dependent pieces of evidence, whose rates of occurring together are known."""
+    return {
+        **two_ratios(ratio, ratio2),
+        "independence_assumed": ratio * ratio2,
+        "ratio_upside_down": f_both / h_both,
+    }
+
+
+def after_joint(p: float, ratio: float, ratio2: float, h_both: float, f_both: float) -> Values:
+    return {
+        **odds.after_each(p, joint_ratio(ratio, ratio2, h_both, f_both)),
+        **odds.probability(p, h_both / f_both),
+    }
+
+
+def table_evidence(priors: Sequence[float], likelihoods: Sequence[float]) -> Values:
+    joints = _joints(priors, likelihoods)
+    return {
+        "likelihoods_added": sum(likelihoods),
+        "equal_priors": sum(likelihoods) / len(likelihoods),
+        **{f"hypothesis_left_out {row}": sum(joints) - joint for row, joint in enumerate(joints)},
+    }
+
+
+def table_posterior(priors: Sequence[float], likelihoods: Sequence[float], row: int) -> Values:
+    joints, posteriors = _joints(priors, likelihoods), update(priors, likelihoods)
+    others = [other for other, joint in enumerate(joints) if other != row and joint]
+    return {
+        "inverse_fallacy": likelihoods[row],
+        "base_rate_only": priors[row],
+        "joint_only": joints[row],
+        "evidence_only": sum(joints),
+        "equal_priors": likelihoods[row] / sum(likelihoods),
+        **{f"other_hypothesis {other}": posteriors[other] for other in others},
+        **{
+            f"hypothesis_left_out {other}": joints[row] / (sum(joints) - joints[other])
+            for other in others
+        },
+    }
+
+
+def smoothed_h(hits: int, cases: int) -> Values:
+    return {
+        "unsmoothed": hits / cases,
+        "total_not_smoothed": (hits + 1) / cases,
+        "total_not_smoothed 2": (hits + 1) / (cases + 1),
+    }
+
+
+def smoothed_f(false_hits: int, controls: int) -> Values:
+    return smoothed_h(false_hits, controls)
+
+
+def smoothed_ratio(hits: int, cases: int, false_hits: int, controls: int) -> Values:
+    return {
+        "counts_for_rates": (hits + 1) / (false_hits + 1),
+        "total_not_smoothed": (hits + 1) / cases * controls / (false_hits + 1),
+        "ratio_upside_down": (false_hits + 1) / (controls + 2) * (cases + 2) / (hits + 1),
+    }
+
+
+def _joints(priors: Sequence[float], likelihoods: Sequence[float]) -> list[float]:
+    return [prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)]

@@ -1,0 +1,69 @@
+"""Chapter 5: rates estimated from a study, naive Bayes and calibration."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+from bayeslab.wrong_values import Values, odds, theorem
+
+Curve = tuple[float, float]  # the mean and the standard deviation of a bell curve
+
+
+def share_above(group: Sequence[float], others: Sequence[float], cut: float) -> Values:
+    above, others_above = (sum(value > cut for value in values) for values in (group, others))
+    return {
+        "wrong_total": above / (len(group) + len(others)),
+        "wrong_total 2": above / (above + others_above),
+        "wrong_total 3": above / len(others),
+        "other_branch": 1 - above / len(group),
+    }
+
+
+def measured_h(with_h: Sequence[float], without_h: Sequence[float], cut: float) -> Values:
+    return share_above(with_h, without_h, cut)
+
+
+def measured_f(with_h: Sequence[float], without_h: Sequence[float], cut: float) -> Values:
+    return share_above(without_h, with_h, cut)
+
+
+def study_posterior(hits: int, cases: int, false_hits: int, controls: int) -> Values:
+    return theorem.posterior(cases / (cases + controls), hits / cases, false_hits / controls)
+
+
+def moved_posterior(p: float, hits: int, cases: int, false_hits: int, controls: int) -> Values:
+    return {
+        "study_prevalence": hits / (hits + false_hits),
+        "counts_for_rates": odds.after(p, hits / false_hits),
+        **theorem.posterior(p, hits / cases, false_hits / controls),
+    }
+
+
+def density_ratio(x: float, curve_h: Curve, curve_not_h: Curve) -> Values:
+    with_h, without_h = NormalDist(*curve_h), NormalDist(*curve_not_h)
+    return {
+        "ratio_upside_down": without_h.pdf(x) / with_h.pdf(x),
+        "likelihood_difference": with_h.pdf(x) - without_h.pdf(x),
+        "spread_ignored": math.exp((without_h.zscore(x) ** 2 - with_h.zscore(x) ** 2) / 2),
+    }
+
+
+def after_density(p: float, x: float, curve_h: Curve, curve_not_h: Curve, ratio2: float) -> Values:
+    wrong = density_ratio(x, curve_h, curve_not_h)
+    return {
+        "base_rate_only": p,
+        "one_piece_only": odds.after(p, ratio2),
+        "one_piece_only 2": odds.after(p, 1 / wrong["ratio_upside_down"]),
+        "equal_priors": odds.after(0.5, ratio2 / wrong["ratio_upside_down"]),
+        "ratios_added": odds.after(p, ratio2 + 1 / wrong["ratio_upside_down"]),
+        "spread_ignored": odds.after(p, ratio2 * wrong["spread_ignored"]),
+        "ratio_upside_down": odds.after(p, ratio2 * wrong["ratio_upside_down"]),
+    }
+
+
+def claimed_errors(n: int, claimed: float) -> Values:
+    return {"other_branch": n * claimed, "share_for_count": 1 - claimed}
+
+
+def observed_share(n: int, claimed: float, errors: int) -> Values:
+    return {"claimed_for_observed": claimed, "other_branch": errors / n}

@@ -1,0 +1,91 @@
+"""Chapter 2: odds, likelihood ratios, negative results and log-odds."""
+
+import math
+
+from bayeslab.wrong_values import Values
+
+
+def prior_odds(p: float) -> Values:
+    return {"probability_as_odds": p, "odds_against": (1 - p) / p}
+
+
+def likelihood_ratio(h: float, f: float) -> Values:
+    return {
+        "ratio_upside_down": f / h,
+        "likelihood_difference": h - f,
+        "specificity_as_f": h / (1 - f),
+    }
+
+
+def posterior_odds(p: float, ratio: float) -> Values:
+    before = p / (1 - p)
+    return {
+        "base_rate_only": before,
+        "ratio_only": ratio,
+        "ratio_added": before + ratio,
+        "ratio_upside_down": before / ratio,
+        "probability_times_ratio": p * ratio,
+        "probability_as_odds": after(p, ratio),
+        "odds_against": 1 / (before * ratio),
+    }
+
+
+def probability(p: float, ratio: float) -> Values:
+    """For a posterior probability, when the evidence is known by its likelihood ratio."""
+    return {
+        "base_rate_only": p,
+        "equal_priors": after(0.5, ratio),
+        "odds_as_probability": p / (1 - p) * ratio,
+        "probability_times_ratio": p * ratio,
+        "not_h_left_out": p * ratio / (p * ratio + 1),
+        "ratio_upside_down": after(p, 1 / ratio),
+    }
+
+
+def negative_ratio(h: float, f: float) -> Values:
+    return {
+        "positive_for_negative": h / f,
+        "reciprocal_for_negative": f / h,
+        "one_rate_flipped": (1 - h) / f,
+        "one_rate_flipped 2": h / (1 - f),
+        "ratio_upside_down": (1 - f) / (1 - h),
+    }
+
+
+def after_negative(p: float, h: float, f: float) -> Values:
+    """For P(H) once the evidence has failed to appear."""
+    return {
+        "inverse_fallacy": 1 - h,
+        "joint_only": p * (1 - h),
+        **probability(p, (1 - h) / (1 - f)),
+        **after_each(p, negative_ratio(h, f)),
+    }
+
+
+def log_prior(p: float) -> Values:
+    return {"natural_log": math.log(p / (1 - p)), **_logs(prior_odds(p))}
+
+
+def log_ratio(ratio: float) -> Values:
+    return {"natural_log": math.log(ratio), "ratio_upside_down": -math.log10(ratio)}
+
+
+def log_posterior(p: float, ratio: float) -> Values:
+    return {
+        "natural_log": math.log(p / (1 - p) * ratio),
+        "logs_multiplied": math.log10(p / (1 - p)) * math.log10(ratio),
+        **_logs(posterior_odds(p, ratio)),
+    }
+
+
+def after(p: float, ratio: float) -> float:
+    """Where a likelihood ratio, right or wrong, takes the prior."""
+    return p * ratio / (p * ratio + 1 - p)
+
+
+def after_each(p: float, ratios: Values) -> Values:
+    return {key: after(p, ratio) for key, ratio in ratios.items()}
+
+
+def _logs(values: Values) -> Values:
+    return {key: math.log10(value) for key, value in values.items()}

@@ -1,0 +1,41 @@
+"""Chapter 1: total probability and Bayes' theorem."""
+
+from bayeslab.probability import bayes, total_probability
+from bayeslab.wrong_values import Values, odds
+
+
+def evidence(p: float, h: float, f: float) -> Values:
+    return {
+        "true_alarms_only": p * h,
+        "false_alarms_only": (1 - p) * f,
+        "false_alarms_only 2": f,
+        "likelihoods_added": h + f,
+        "equal_priors": (h + f) / 2,
+        "not_h_left_out": p * h + f,
+        "specificity_as_f": total_probability(h, p, 1 - f),
+    }
+
+
+def posterior(p: float, h: float, f: float) -> Values:
+    return {
+        "inverse_fallacy": h,
+        "joint_only": p * h,
+        "evidence_only": total_probability(h, p, f),
+        "likelihood_difference": h - f,
+        "false_alarm_complement": 1 - f,
+        "specificity_as_f": bayes(h, p, 1 - f),
+        "prior_over_evidence": p / total_probability(h, p, f),
+        **odds.probability(p, h / f),
+    }
+
+
+def false_per_true(p: float, ratio: float) -> Values:
+    true_per_false = p * ratio / (1 - p)
+    return {
+        "all_per_true": 1 + 1 / true_per_false,
+        "true_per_false": true_per_false,
+        "not_h_left_out": 1 / (p * ratio),
+        "equal_priors": 1 / ratio,
+        "base_rate_only": (1 - p) / p,
+        "probability_as_odds": 1 / (1 + true_per_false),
+    }
