@@ -1,0 +1,17 @@
+"""The course's one palette.
+
+Orange is always the hypothesis and blue its opposite: a pair that every common kind of colour
+blindness can tell apart. A solid colour means that the evidence was seen, a tint that it was not.
+The solid colours, INK and MUTED are dark enough to be read as text on PAPER.
+"""
+
+ORANGE = "#c45100"
+ORANGE_TINT = "#f6c7a3"
+BLUE = "#0072b2"
+BLUE_TINT = "#c3def0"
+
+INK = "#1f2429"
+MUTED = "#626b74"
+RULE = "#b4bbc2"
+WASH = "#eceef1"
+PAPER = "#ffffff"
