@@ -1,0 +1,33 @@
+"""The kinds of practice problem, with a module for each chapter. A mix runs from easy to hard."""
+
+from bayeslab.practice.kinds import alerts, combining, lab, odds, theorem
+
+TREES = (theorem.frequency_tree,)
+POSTERIORS = (
+    theorem.posterior_from_counts,
+    theorem.posterior_from_rates,
+    theorem.chance_of_the_evidence,
+    theorem.posterior_from_rates,
+)
+ODDS = (
+    odds.odds_from_a_ratio,
+    odds.probability_from_rates,
+    odds.ratio_from_counts,
+    odds.negative_result,
+    odds.weight_of_evidence,
+)
+ALERTS = (
+    alerts.workload,
+    alerts.false_per_true,
+    alerts.negative_predictive_value,
+    alerts.cost_of_errors,
+    theorem.frequency_tree,
+)
+COMBINING = (
+    combining.two_checks,
+    combining.bayes_table,
+    combining.results_that_disagree,
+    combining.checks_that_share_errors,
+    combining.smoothed_word,
+)
+LAB = (lab.study_to_the_field, lab.reading_on_two_bells, lab.claims_against_outcomes)

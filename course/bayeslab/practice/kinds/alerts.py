@@ -1,0 +1,103 @@
+"""Chapter 3: predictive values, workload and cost."""
+
+from dataclasses import replace
+from random import Random
+
+from bayeslab.practice.kinds.theorem import (
+    false_positives,
+    misses,
+    positives,
+    true_negatives,
+    true_positives,
+)
+from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.settings import Scene
+from bayeslab.wrong_values import alerts, theorem
+
+
+def false_per_true(random: Random) -> Problem:
+    s = Scene.draw(random)
+    return s.problem(
+        _weekly(s, random),
+        f"Among the {s.things} that are {s.seen}, how many are {s.no} for each one that is "
+        f"{s.yes}?",
+        true_positives(s),
+        false_positives(s),
+        Step(
+            "False positives per true one",
+            Form.NUMBER,
+            s.false_positives / s.true_positives,
+            "Divide the false positives by the true ones.",
+            f"{s.false_positives:,} / {s.true_positives:,}",
+            theorem.false_per_true(s.p, s.h / s.f),
+        ),
+    )
+
+
+def negative_predictive_value(random: Random) -> Problem:
+    s = Scene.draw(random)
+    right, missed = true_negatives(s), misses(s)
+    problem = s.problem(
+        _weekly(s, random),
+        f"What is the negative predictive value: the share of the {s.things} {s.unseen} "
+        f"that really are {s.no}?",
+        right,
+        missed,
+        Step(
+            f"P({s.no} | {s.unseen})",
+            Form.PROBABILITY,
+            right.answer / (right.answer + missed.answer),
+            f"Keep only the {s.things} that are {s.unseen}. What share of them are {s.no}?",
+            f"{right.answer:,} / ({right.answer:,} + {missed.answer:,})",
+            alerts.negative_predictive_value(s.p, s.h, s.f),
+        ),
+    )
+    # The roles are turned round, so that a diagnosis names the right events.
+    return replace(problem, hypothesis=s.no, evidence=s.unseen)
+
+
+def workload(random: Random) -> Problem:
+    s, minutes = Scene.draw(random), random.choice((4, 5, 8, 10, 12, 15, 20, 25))
+    total = positives(s)
+    return s.problem(
+        f"{_weekly(s, random)} Someone spends {minutes} minutes on each {s.thing} "
+        f"that is {s.seen}.",
+        "How many hours of work is that each week?",
+        true_positives(s),
+        false_positives(s),
+        total,
+        Step(
+            "Hours a week",
+            Form.NUMBER,
+            total.answer * minutes / 60,
+            "True or false, each takes the same time. Multiply, then turn minutes into hours.",
+            f"{total.answer:,} × {minutes} / 60",
+            alerts.hours(s.n, s.p, s.h, s.f, minutes),
+        ),
+    )
+
+
+def cost_of_errors(random: Random) -> Problem:
+    s = Scene.draw(random)
+    alert_cost = random.randint(2, 9)
+    miss_cost = alert_cost * random.choice((3, 4, 5, 10, 20))
+    missed = misses(s)
+    return s.problem(
+        f"{_weekly(s, random)} Each {s.no} {s.thing} that is {s.seen} costs £{alert_cost:,}, "
+        f"and each {s.yes} one that is {s.unseen} costs £{miss_cost:,}.",
+        "What do the errors cost each week, in pounds?",
+        false_positives(s),
+        missed,
+        Step(
+            "Pounds a week",
+            Form.NUMBER,
+            s.false_positives * alert_cost + missed.answer * miss_cost,
+            "Price each kind of error at its own cost, and add.",
+            f"{s.false_positives:,} × {alert_cost:,} + {missed.answer:,} × {miss_cost:,}",
+            alerts.cost(s.n, s.p, s.h, s.f, alert_cost, miss_cost),
+        ),
+    )
+
+
+def _weekly(s: Scene, random: Random) -> str:
+    return f"There are {s.n:,} {s.things} a week. {s.in_rates(random)}"

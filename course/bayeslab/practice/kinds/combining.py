@@ -1,0 +1,221 @@
+"""Chapter 4: pairs of results, Bayes tables and smoothing."""
+
+from random import Random
+from typing import NamedTuple
+
+from bayeslab.practice.kinds.odds import (
+    negative_ratio,
+    positive_ratio,
+    posterior_odds,
+    prior_odds,
+    probability,
+)
+from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.settings import Scene, draw_rate_percents
+from bayeslab.practice.wording import number, percent
+from bayeslab.wrong_values import Values, combining, odds
+
+
+class Sources(NamedTuple):
+    """A setting with three hypotheses about where something came from."""
+
+    opening: str
+    things: str
+    names: tuple[str, str, str]
+    sign: str
+
+
+# fmt: off
+SOURCES = (
+    Sources("A shop sends its parcels by three couriers.", "parcels",
+            ("Arrow", "Bolt", "Comet"), "late"),
+    Sources("A café buys its eggs from three farms.", "eggs",
+            ("Hill Farm", "Mill Farm", "Brook Farm"), "cracked"),
+    Sources("A phone maker buys batteries from three plants.", "batteries",
+            ("Leeds", "Lyon", "Linz"), "faulty"),
+    Sources("A website's requests are answered by three data centres.", "replies",
+            ("Dublin", "Oslo", "Milan"), "slow"),
+    Sources("A hospital is sent samples by three clinics.", "samples",
+            ("Northside", "Central", "Harbour"), "mislabelled"),
+)
+# The two classes, what they are classes of, and a word that is commoner in the first.
+TEXTS = (
+    ("phishing", "genuine", "emails", "verify"),
+    ("negative", "positive", "reviews", "refund"),
+    ("urgent", "routine", "support tickets", "outage"),
+    ("fake", "real", "job adverts", "fee"),
+    ("sports", "business", "headlines", "penalty"),
+)
+# fmt: on
+
+
+def two_checks(random: Random) -> Problem:
+    s = Scene.draw(random)
+    h2, f2 = (rate / 100 for rate in draw_rate_percents(random))
+    ratio, ratio2 = s.h / s.f, h2 / f2
+    return s.problem(
+        f"{s.in_rates(random)} {_second_check(s, h2, f2)} The two checks are independent, "
+        f"both among {s.yes} {s.things} and among {s.no} ones.",
+        _ask_after_both(s),
+        prior_odds(s),
+        positive_ratio(s.h, s.f, s, "Ratio of the first check"),
+        positive_ratio(h2, f2, s, "Ratio of the second check"),
+        _together(ratio, ratio2, combining.two_ratios(ratio, ratio2)),
+        posterior_odds(s, ratio * ratio2),
+        probability(s, ratio * ratio2, combining.after_two(s.p, ratio, ratio2)),
+    )
+
+
+def results_that_disagree(random: Random) -> Problem:
+    s = Scene.draw(random)
+    up, down = positive_ratio(s.h, s.f, s, f"Ratio of being {s.seen}"), negative_ratio(s)
+    wrong = combining.mixed_ratio(s.h, s.f, positives=1, negatives=1)
+    # Using only the positive is already there as ignoring the negative.
+    wrong["one_piece_only"] = down.answer
+    ratio = up.answer * down.answer
+    return s.problem(
+        f"{s.in_rates(random)} The check can be repeated, and its errors are independent from "
+        "one go to the next.",
+        f"One {s.thing} is {s.seen} the first time and {s.unseen} the second. "
+        f"What is the probability that it is {s.yes}?",
+        prior_odds(s),
+        up,
+        down,
+        _together(up.answer, down.answer, wrong),
+        posterior_odds(s, ratio),
+        probability(s, ratio, odds.after_each(s.p, wrong)),
+    )
+
+
+def checks_that_share_errors(random: Random) -> Problem:
+    s = Scene.draw(random)
+    h2, f2 = (rate / 100 for rate in draw_rate_percents(random))
+    # More overlap than independence would give, and no more than the smaller rate allows.
+    h_both = round(min(s.h, h2) - random.uniform(0.1, 0.6) * (min(s.h, h2) - s.h * h2), 3)
+    f_both = round(min(s.f, f2) * random.uniform(0.5, 0.9), 3)
+    givens = s.h / s.f, h2 / f2, h_both, f_both
+    ratio = h_both / f_both
+    return s.problem(
+        f"{s.in_rates(random)} {_second_check(s, h2, f2)} Records show that both checks pick out "
+        f"{percent(h_both)} of {s.yes} {s.things} and {percent(f_both)} of {s.no} ones.",
+        _ask_after_both(s),
+        prior_odds(s),
+        Step(
+            "Ratio of the two together",
+            Form.NUMBER,
+            ratio,
+            "The checks are not independent. Treat “picked out by both” as one piece of evidence.",
+            f"{number(h_both)} / {number(f_both)}",
+            combining.joint_ratio(*givens),
+        ),
+        posterior_odds(s, ratio),
+        probability(s, ratio, combining.after_joint(s.p, *givens)),
+    )
+
+
+def bayes_table(random: Random) -> Problem:
+    opening, things, names, sign = random.choice(SOURCES)
+    first, second = random.sample(range(10, 45, 5), 2)
+    shares = random.sample([first, second, 100 - first - second], 3)
+    priors = [share / 100 for share in shares]
+    rates = [rate / 100 for rate in random.sample(range(1, 16), 3)]
+    joints = [prior * rate for prior, rate in zip(priors, rates, strict=True)]
+    row = random.randrange(3)
+    # Half of the time the priors come as counts, to be turned into shares.
+    each = random.choice((0, 0, 20, 40))
+    rows = "; ".join(
+        f"{name} {f'{share * each:,}' if each else f'{share}%'}, of which {percent(rate)} "
+        f"are {sign}"
+        for name, share, rate in zip(names, shares, rates, strict=True)
+    )
+    steps = (
+        Step(
+            f"P({names[row]} and {sign})",
+            Form.PROBABILITY,
+            joints[row],
+            f"Make a table with a row for each source. For {names[row]}, multiply its share of "
+            f"all the {things} by its likelihood.",
+            f"{number(priors[row])} × {number(rates[row])}",
+            {"base_rate_only": priors[row]},
+        ),
+        Step(
+            f"P({sign})",
+            Form.PROBABILITY,
+            sum(joints),
+            "Do the same in the other rows, and add up the three products.",
+            " + ".join(f"{number(p)} × {number(r)}" for p, r in zip(priors, rates, strict=True)),
+            combining.table_evidence(priors, rates),
+        ),
+        Step(
+            f"P({names[row]} | {sign})",
+            Form.PROBABILITY,
+            joints[row] / sum(joints),
+            f"Divide the product for {names[row]} by the total.",
+            f"{number(joints[row])} / {number(sum(joints))}",
+            combining.table_posterior(priors, rates, row),
+        ),
+    )
+    return Problem(
+        f"{opening} A month's {things} divide like this: {rows}.",
+        f"One of the {things} is {sign}. What is the probability that it came from {names[row]}?",
+        steps,
+        names[row],
+        sign,
+    )
+
+
+def smoothed_word(random: Random) -> Problem:
+    yes, no, things, word = random.choice(TEXTS)
+    cases, controls = random.randrange(30, 90), random.randrange(100, 200)
+    hits, false_hits = random.randint(6, 25), random.randint(0, 3)
+    rates = [
+        Step(
+            f"P(“{word}” | {state})",
+            Form.PROBABILITY,
+            (count + 1) / (size + 2),
+            f"Imagine two more {state} {things}, one with the word and one without.",
+            f"({count} + 1) / ({size} + 2)",
+            combining.smoothed_h(count, size),
+        )
+        for state, count, size in ((yes, hits, cases), (no, false_hits, controls))
+    ]
+    raw = {"unsmoothed": hits / cases * controls / false_hits} if false_hits else {}
+    ratio = Step(
+        "Likelihood ratio",
+        Form.NUMBER,
+        rates[0].answer / rates[1].answer,
+        "Divide the first smoothed rate by the second.",
+        f"{number(rates[0].answer)} / {number(rates[1].answer)}",
+        combining.smoothed_ratio(hits, cases, false_hits, controls) | raw,
+    )
+    return Problem(
+        f"You are training a filter on {cases} {yes} {things} and {controls} {no} ones. "
+        f"The word “{word}” is in {hits} of the first group and {false_hits or 'none'} "
+        "of the second.",
+        f"With add-one smoothing, what is the word's likelihood ratio in favour of “{yes}”?",
+        (*rates, ratio),
+        yes,
+        f"“{word}”",
+    )
+
+
+def _second_check(s: Scene, h: float, f: float) -> str:
+    return (
+        f"There is also {s.setting.second_check}, which picks out {percent(h)} of {s.yes} "
+        f"{s.things} and {percent(f)} of {s.no} ones."
+    )
+
+
+def _ask_after_both(s: Scene) -> str:
+    return f"Both checks pick out the same {s.thing}. What is the probability that it is {s.yes}?"
+
+
+def _together(ratio: float, ratio2: float, methods: Values) -> Step:
+    return Step(
+        "Ratio of the two together",
+        Form.NUMBER,
+        ratio * ratio2,
+        "The results are conditionally independent, so their ratios multiply.",
+        f"{number(ratio)} × {number(ratio2)}",
+        methods,
+    )

@@ -1,0 +1,95 @@
+"""Chapter 5: rates from a study, bell curves and calibration."""
+
+from dataclasses import replace
+from random import Random
+from statistics import NormalDist
+
+from bayeslab.practice.kinds.odds import measured_rates, posterior_odds, prior_odds, probability
+from bayeslab.practice.kinds.theorem import evidence, posterior
+from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.settings import SETTINGS, Scene
+from bayeslab.practice.wording import number, percent
+from bayeslab.wrong_values import lab, odds
+
+
+def study_to_the_field(random: Random) -> Problem:
+    rough = Scene.draw(random)
+    cases, controls = random.randrange(60, 200, 10), random.randrange(100, 300, 10)
+    hits, false_hits = round(cases * rough.h), round(controls * rough.f)
+    study = hits, cases, false_hits, controls
+    s = replace(rough, h=hits / cases, f=false_hits / controls)
+    return s.problem(
+        f"In a trial on {cases} {s.yes} and {controls} {s.no} {s.things}, {hits} of the first "
+        f"group and {false_hits} of the second were {s.seen}. In everyday use {percent(s.p)} of "
+        f"{s.things} are {s.yes}. Suppose that the trial's rates carry over.",
+        s.ask_posterior(f"{s.seen} in everyday use"),
+        *measured_rates(s, *study),
+        replace(evidence(s), hint="Weight each rate by its group's everyday share, and add."),
+        replace(posterior(s), methods=lab.moved_posterior(s.p, *study)),
+    )
+
+
+def reading_on_two_bells(random: Random) -> Problem:
+    s = Scene.draw(random)
+    low = random.randint(20, 50), random.randint(4, 7)
+    high = low[0] + random.randint(10, 20), random.randint(8, 12)
+    reading = random.randint(low[0] + 3, low[0] + 3 * low[1])
+    heights = [NormalDist(*curve).pdf(reading) for curve in (high, low)]
+    ratio = heights[0] / heights[1]
+    wrong = lab.density_ratio(reading, high, low)
+    return s.problem(
+        f"{s.base_rate()} The check gives each a score. Scores follow a bell curve with mean "
+        f"{high[0]} and standard deviation {high[1]} for {s.yes} {s.things}, and one with mean "
+        f"{low[0]} and standard deviation {low[1]} for {s.no} ones.",
+        f"One {s.thing} scores {reading}. What is the probability that it is {s.yes}?",
+        prior_odds(s),
+        Step(
+            "Likelihood ratio",
+            Form.NUMBER,
+            ratio,
+            f"Divide the height of the {s.yes} curve at {reading} by that of the {s.no} one. "
+            "In Python a height is statistics.NormalDist(mean, sd).pdf(score).",
+            f"{number(heights[0])} / {number(heights[1])}",
+            wrong,
+        ),
+        posterior_odds(s, ratio),
+        probability(
+            s,
+            ratio,
+            odds.probability(s.p, ratio)
+            | {"spread_ignored": odds.after(s.p, wrong["spread_ignored"])},
+        ),
+    )
+
+
+def claims_against_outcomes(random: Random) -> Problem:
+    setting = random.choice(SETTINGS)
+    things, (yes, no) = f"{setting.thing}s", setting.states
+    n, claimed = random.randrange(200, 900, 50), random.choice((0.9, 0.95, 0.96, 0.98, 0.99))
+    expected = n * (1 - claimed)
+    errors = round(expected * random.uniform(0.8, 4))
+    steps = (
+        Step(
+            "Errors expected",
+            Form.NUMBER,
+            expected,
+            f"If the claim were true, what share of those {things} would be {no}? "
+            "Turn that into a number of cases.",
+            f"{n} × (1 − {claimed})",
+            lab.claimed_errors(n, claimed),
+        ),
+        Step(
+            "Errors made for each one expected",
+            Form.NUMBER,
+            errors / expected,
+            "Count the errors that it really made, and divide by the number expected.",
+            f"({n} − {n - errors}) / {number(expected)}",
+            {"claimed_for_observed": claimed, "other_branch": (n - errors) / (n * claimed)},
+        ),
+    )
+    return Problem(
+        f"{setting.opening} On held-out data, a classifier says of {n} {things} that each is "
+        f"{percent(claimed)} likely to be {yes}. In fact {n - errors} of them are.",
+        "How many errors did it make for each one that a calibrated classifier would expect?",
+        steps,
+    )

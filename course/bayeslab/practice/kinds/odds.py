@@ -1,0 +1,167 @@
+"""Chapter 2: odds, likelihood ratios, negative results and log-odds."""
+
+from dataclasses import replace
+from math import log10
+from random import Random
+
+from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.settings import Scene
+from bayeslab.practice.wording import number
+from bayeslab.probability import log_odds, probability_from_odds, to_odds
+from bayeslab.wrong_values import Values, odds
+
+
+def odds_from_a_ratio(random: Random) -> Problem:
+    s, ratio = Scene.draw(random), random.randint(3, 30)
+    question = f"One {s.thing} is {s.seen}. What are the odds in favour of its being {s.yes}?"
+    return s.problem(_in_a_ratio(s, ratio), question, prior_odds(s), posterior_odds(s, ratio))
+
+
+def probability_from_rates(random: Random) -> Problem:
+    s = Scene.draw(random)
+    ratio = s.h / s.f
+    return s.problem(
+        s.in_rates(random),
+        f"{s.ask_posterior(s.seen)} Use odds.",
+        prior_odds(s),
+        positive_ratio(s.h, s.f, s),
+        posterior_odds(s, ratio),
+        probability(s, ratio, odds.probability(s.p, ratio) | {"inverse_fallacy": s.h}),
+    )
+
+
+def ratio_from_counts(random: Random) -> Problem:
+    s = Scene.draw(random)
+    ratio = positive_ratio(s.h, s.f, s)
+    counts_compared = {"counts_for_rates": s.true_positives / s.false_positives}
+    return s.problem(
+        s.in_counts(),
+        f"What is the likelihood ratio of being {s.seen}, in favour of being {s.yes}?",
+        *measured_rates(s, s.true_positives, s.with_h, s.false_positives, s.without_h),
+        replace(ratio, methods=ratio.methods | counts_compared),
+    )
+
+
+def negative_result(random: Random) -> Problem:
+    s = Scene.draw(random)
+    ratio = negative_ratio(s)
+    return s.problem(
+        s.in_rates(random),
+        s.ask_posterior(s.unseen),
+        prior_odds(s),
+        ratio,
+        posterior_odds(s, ratio.answer),
+        probability(s, ratio.answer, odds.after_negative(s.p, s.h, s.f)),
+    )
+
+
+def weight_of_evidence(random: Random) -> Problem:
+    s, ratio = Scene.draw(random), random.randint(3, 30)
+    return s.problem(
+        _in_a_ratio(s, ratio),
+        f"One {s.thing} is {s.seen}. What are the log-odds, in base 10, that it is {s.yes}?",
+        Step(
+            "Prior log-odds",
+            Form.NUMBER,
+            log_odds(s.p),
+            "Turn the base rate into odds, and take their logarithm.",
+            f"log₁₀({number(s.p)} / {number(1 - s.p)})",
+            odds.log_prior(s.p),
+        ),
+        Step(
+            "Weight of evidence",
+            Form.NUMBER,
+            log10(ratio),
+            "The weight of the evidence is the logarithm of its likelihood ratio.",
+            f"log₁₀({ratio})",
+            odds.log_ratio(ratio),
+        ),
+        Step(
+            "Posterior log-odds",
+            Form.NUMBER,
+            log_odds(s.p) + log10(ratio),
+            "Add the weight to the prior log-odds.",
+            f"log₁₀({number(s.p)} / {number(1 - s.p)}) + log₁₀({ratio})",
+            odds.log_posterior(s.p, ratio),
+        ),
+    )
+
+
+def prior_odds(s: Scene) -> Step:
+    return Step(
+        "Prior odds",
+        Form.NUMBER,
+        to_odds(s.p),
+        f"Before the evidence, how do the {s.yes} {s.things} compare with the {s.no} ones?",
+        f"{number(s.p)} / {number(1 - s.p)}",
+        odds.prior_odds(s.p),
+    )
+
+
+def positive_ratio(h: float, f: float, s: Scene, label: str = "Likelihood ratio") -> Step:
+    return Step(
+        label,
+        Form.NUMBER,
+        h / f,
+        f"Divide the rate of that result among {s.yes} {s.things} by its rate among {s.no} ones.",
+        f"{number(h)} / {number(f)}",
+        odds.likelihood_ratio(h, f),
+    )
+
+
+def negative_ratio(s: Scene) -> Step:
+    return Step(
+        f"Ratio of being {s.unseen}",
+        Form.NUMBER,
+        (1 - s.h) / (1 - s.f),
+        f"This result has a ratio of its own: P({s.unseen} | {s.yes}) / P({s.unseen} | {s.no}).",
+        f"{number(1 - s.h)} / {number(1 - s.f)}",
+        odds.negative_ratio(s.h, s.f),
+    )
+
+
+def posterior_odds(s: Scene, ratio: float) -> Step:
+    return Step(
+        "Posterior odds",
+        Form.NUMBER,
+        to_odds(s.p) * ratio,
+        "Multiply the prior odds by the likelihood ratio.",
+        f"{number(to_odds(s.p))} × {number(ratio)}",
+        odds.posterior_odds(s.p, ratio),
+    )
+
+
+def probability(s: Scene, ratio: float, methods: Values) -> Step:
+    after = to_odds(s.p) * ratio
+    return Step(
+        f"Probability that it is {s.yes}",
+        Form.PROBABILITY,
+        probability_from_odds(after),
+        "Turn the posterior odds back into a probability: odds / (1 + odds).",
+        f"{number(after)} / (1 + {number(after)})",
+        methods,
+    )
+
+
+def measured_rates(s: Scene, hits: int, cases: int, false_hits: int, controls: int) -> list[Step]:
+    return [
+        Step(
+            f"P({s.seen} | {state})",
+            Form.PROBABILITY,
+            count / size,
+            f"Keep only the {state} {s.things}. What share of them are {s.seen}?",
+            f"{count:,} / {size:,}",
+            {
+                "wrong_total": count / (cases + controls),
+                "wrong_total 2": count / (hits + false_hits),
+            },
+        )
+        for state, count, size in ((s.yes, hits, cases), (s.no, false_hits, controls))
+    ]
+
+
+def _in_a_ratio(s: Scene, ratio: int) -> str:
+    return (
+        f"{s.base_rate()} The chance of being {s.seen} is {ratio} times as high "
+        f"for {s.yes} {s.things} as for {s.no} ones."
+    )

@@ -1,0 +1,137 @@
+"""Chapter 1: frequency trees, total probability and posteriors."""
+
+from dataclasses import replace
+from random import Random
+
+from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.settings import Scene
+from bayeslab.practice.wording import number, percent
+from bayeslab.probability import bayes, total_probability
+from bayeslab.wrong_values import Values, alerts, theorem
+
+
+def frequency_tree(random: Random) -> Problem:
+    s = Scene.draw(random)
+    problem = s.problem(
+        s.in_rates(random),
+        f"Fill in the tree with counts. Of the {s.things} that are {s.seen}, "
+        f"what share are {s.yes}?",
+        group(s, s.yes, s.p),
+        group(s, s.no, 1 - s.p),
+        true_positives(s),
+        misses(s),
+        false_positives(s),
+        true_negatives(s),
+        share_of_positives(s),
+    )
+    return replace(problem, tree_root=f"{s.n:,} {s.things}")
+
+
+def posterior_from_rates(random: Random) -> Problem:
+    s = Scene.draw(random)
+    return s.problem(
+        s.in_rates(random), s.ask_posterior(s.seen), joint(s), evidence(s), posterior(s)
+    )
+
+
+def posterior_from_counts(random: Random) -> Problem:
+    s = Scene.draw(random)
+    question = f"Of the {s.things} that are {s.seen}, what share are {s.yes}?"
+    return s.problem(s.in_counts(), question, positives(s), share_of_positives(s))
+
+
+def chance_of_the_evidence(random: Random) -> Problem:
+    s = Scene.draw(random)
+    question = f"What is the probability that one {s.thing}, picked at random, is {s.seen}?"
+    return s.problem(s.in_rates(random), question, joint(s), evidence(s))
+
+
+def joint(s: Scene) -> Step:
+    return Step(
+        f"P({s.yes} and {s.seen})",
+        Form.PROBABILITY,
+        s.p * s.h,
+        f"Start with the true positives: multiply P({s.seen} | {s.yes}) by P({s.yes}).",
+        f"{number(s.h)} × {number(s.p)}",
+        {"base_rate_only": s.p, "other_branch": s.p * (1 - s.h)},
+    )
+
+
+def evidence(s: Scene) -> Step:
+    return Step(
+        f"P({s.seen})",
+        Form.PROBABILITY,
+        total_probability(s.h, s.p, s.f),
+        f"Some {s.no} {s.things} are {s.seen} too. Multiply P({s.seen} | {s.no}) by P({s.no}), "
+        "and add that to the true positives.",
+        f"{number(s.p * s.h)} + {number(s.f)} × {number(1 - s.p)}",
+        theorem.evidence(s.p, s.h, s.f),
+    )
+
+
+def posterior(s: Scene) -> Step:
+    return Step(
+        f"P({s.yes} | {s.seen})",
+        Form.PROBABILITY,
+        bayes(s.h, s.p, s.f),
+        f"Divide P({s.yes} and {s.seen}) by P({s.seen}).",
+        f"{number(s.p * s.h)} / {number(total_probability(s.h, s.p, s.f))}",
+        theorem.posterior(s.p, s.h, s.f),
+    )
+
+
+def share_of_positives(s: Scene) -> Step:
+    return replace(
+        posterior(s),
+        hint=f"Keep only the {s.things} that are {s.seen}. What share of them are {s.yes}?",
+        working=f"{s.true_positives:,} / ({s.true_positives:,} + {s.false_positives:,})",
+    )
+
+
+def positives(s: Scene) -> Step:
+    return Step(
+        f"Total {s.seen}",
+        Form.COUNT,
+        s.true_positives + s.false_positives,
+        f"Count all the {s.things} that are {s.seen}, whether {s.yes} or {s.no}.",
+        f"{s.true_positives:,} + {s.false_positives:,}",
+        alerts.alerts(s.n, s.p, s.h, s.f),
+    )
+
+
+def group(s: Scene, state: str, share: float) -> Step:
+    return Step(
+        state.capitalize(),
+        Form.COUNT,
+        round(s.n * share),
+        f"Split by the truth first: {percent(share)} of all the {s.things} are {state}.",
+        f"{percent(share)} of {s.n:,}",
+        {"other_branch": s.n * (1 - share), "share_for_count": share},
+    )
+
+
+def true_positives(s: Scene) -> Step:
+    return _branch(s.yes, s.with_h, s.seen, s.h, alerts.true_alerts(s.n, s.p, s.h))
+
+
+def misses(s: Scene) -> Step:
+    return _branch(s.yes, s.with_h, s.unseen, 1 - s.h, alerts.misses(s.n, s.p, s.h))
+
+
+def false_positives(s: Scene) -> Step:
+    return _branch(s.no, s.without_h, s.seen, s.f, alerts.false_alerts(s.n, s.p, s.f))
+
+
+def true_negatives(s: Scene) -> Step:
+    return _branch(s.no, s.without_h, s.unseen, 1 - s.f, alerts.all_clear(s.n, s.p, s.f))
+
+
+def _branch(state: str, size: int, result: str, rate: float, methods: Values) -> Step:
+    return Step(
+        f"{state.capitalize()} and {result}",
+        Form.COUNT,
+        round(size * rate),
+        f"Count the {state} ones first. Of those alone, {percent(rate)} are {result}.",
+        f"{percent(rate)} of {size:,}",
+        methods,
+    )

@@ -1,0 +1,171 @@
+"""The widget in which a student answers one problem after another."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from importlib.resources import files
+
+import ipywidgets
+
+from bayeslab.figures import palette
+from bayeslab.practice import text
+from bayeslab.practice.diagnosis import Outcome, Verdict, diagnose
+from bayeslab.practice.problem import Form, Problem, Step
+
+_PLACEHOLDERS = {
+    Form.PROBABILITY: "such as 0.125, 12.5% or 1/8",
+    Form.COUNT: "a count",
+    Form.NUMBER: "a number or a fraction",
+}
+_STYLE = f".bl-practice {{--h: {palette.ORANGE}; --not-h: {palette.BLUE}}}" + (
+    files("bayeslab.practice") / "widget.css"
+).read_text(encoding="utf-8")
+
+
+class Row(ipywidgets.VBox):
+    """One step: its hint, a box for its answer, and a tick or a cross."""
+
+    def __init__(self, on_answer: Callable[[], None]) -> None:
+        self.hint = ipywidgets.HTML().add_class("bl-hint")
+        # Without continuous updates, the value changes on Enter or on leaving the box.
+        self.box = ipywidgets.Text(continuous_update=False)
+        self.box.observe(lambda _: on_answer(), "value")
+        super().__init__([self.hint, self.box])
+        self.add_class("bl-row")
+
+    def reset(self, step: Step) -> None:
+        self.hint.value = self.box.value = ""
+        self.box.description, self.box.placeholder = step.label, _PLACEHOLDERS[step.form]
+        self.mark(None)
+
+    def mark(self, verdict: Verdict | None) -> None:
+        right = verdict is not None and verdict.outcome is Outcome.RIGHT
+        _set_class(self, "bl-right", right)
+        _set_class(self, "bl-wrong", verdict is not None and not right)
+
+
+class Practice(ipywidgets.VBox):
+    """Asks only for the final answer at first. Each hint opens one more step to fill in."""
+
+    def __init__(self, problems: Iterator[Problem]) -> None:
+        self._problems = problems
+        self._spare_rows: list[Row] = []
+        self._resetting = False
+        self.solved = 0
+        self.statement, self.feedback, self.solution = (ipywidgets.HTML() for _ in range(3))
+        self._root = ipywidgets.HTML().add_class("bl-root")
+        self._tally = ipywidgets.HTML().add_class("bl-tally")
+        self.board = ipywidgets.VBox()
+        self.check_button = _button("Check", self.check, button_style="primary")
+        self.hint_button = _button("Hint", self.give_hint)
+        self.solution_button = _button("Worked solution", self.show_solution)
+        self.next_button = _button("New problem", self.next_problem)
+        buttons = [self.check_button, self.hint_button, self.solution_button, self.next_button]
+        super().__init__(
+            [
+                ipywidgets.HTML(f"<style>{_STYLE}</style>", layout={"display": "none"}),
+                self.statement,
+                self.board,
+                ipywidgets.HBox([*buttons, self._tally]).add_class("bl-buttons"),
+                self.feedback,
+                self.solution,
+            ]
+        )
+        self.add_class("bl-practice")
+        self.next_problem()
+
+    def next_problem(self) -> None:
+        self.problem = next(self._problems)
+        steps = self.problem.steps
+        self._spare_rows += [Row(self._answered) for _ in steps[len(self._spare_rows) :]]
+        self.rows = self._spare_rows[: len(steps)]
+        self._hinted: set[int] = set()
+        self._finished = False
+        self._resetting = True
+        for row, step in zip(self.rows, steps, strict=True):
+            row.reset(step)
+        self._resetting = False
+        self.statement.value = text.statement(self.problem)
+        self._root.value = escape(self.problem.tree_root)
+        self.feedback.value = self.solution.value = ""
+        self.hint_button.disabled = False
+        _set_class(self.board, "bl-tree", bool(self.problem.tree_root))
+        self._lay_out()
+
+    def check(self) -> None:
+        """Mark every box that is filled in, and explain the first that is wrong."""
+        verdicts = self._verdicts()
+        for index, row in enumerate(self.rows):
+            row.mark(verdicts.get(index))
+        wrong = [i for i, verdict in verdicts.items() if verdict.outcome is not Outcome.RIGHT]
+        if wrong:
+            self._explain(wrong[0], verdicts[wrong[0]])
+        elif len(self.rows) - 1 in verdicts:
+            self._finish(blank_boxes=len(self.rows) - len(verdicts))
+        else:
+            self._say("Right so far. Keep going." if verdicts else "Type an answer first.")
+
+    def give_hint(self) -> None:
+        """Help with the first step that has had no hint and is not already right."""
+        done = {i for i, verdict in self._verdicts().items() if verdict.outcome is Outcome.RIGHT}
+        waiting = [index for index in range(len(self.rows)) if index not in done | self._hinted]
+        if waiting:
+            self._hinted.add(waiting[0])
+            step = self.problem.steps[waiting[0]]
+            if self.problem.tree_root:
+                self._say(f"Hint for “{step.label}”: {step.hint}")
+            else:
+                self.rows[waiting[0]].hint.value = escape(step.hint)
+                self._lay_out()
+        self.hint_button.disabled = len(waiting) <= 1
+
+    def show_solution(self) -> None:
+        self._finished = True
+        self.solution.value = f"<p><b>Worked solution</b></p>{text.solution(self.problem)}"
+
+    def _answered(self) -> None:
+        if not self._resetting:
+            self.check()
+
+    def _verdicts(self) -> dict[int, Verdict]:
+        return {
+            index: diagnose(self.problem, step, row.box.value)
+            for index, (step, row) in enumerate(zip(self.problem.steps, self.rows, strict=True))
+            if row.box.value.strip()
+        }
+
+    def _explain(self, index: int, verdict: Verdict) -> None:
+        message = f"{self.problem.steps[index].label}: {verdict.message}"
+        if verdict.outcome is Outcome.UNEXPLAINED and len(self.board.children) == 1:
+            self.give_hint()
+            message += " Go step by step to find the slip: the first step is now open above."
+        self._say(message, "bl-wrong")
+
+    def _finish(self, blank_boxes: int) -> None:
+        if self.problem.tree_root and blank_boxes:
+            self._say("That is the right probability. Now finish the tree.")
+            return
+        if not self._finished:
+            self.solved += 1
+            self._tally.value = f"{self.solved} solved"
+        self._finished = True
+        self._say("Right. Compare your way with the worked solution, or try another.", "bl-right")
+
+    def _say(self, message: str, tone: str = "") -> None:
+        self.feedback.value = f'<p role="alert" class="bl-feedback {tone}">{escape(message)}</p>'
+
+    def _lay_out(self) -> None:
+        if self.problem.tree_root:
+            self.board.children = [self._root, *self.rows]
+        else:
+            shown = sorted({*self._hinted, len(self.rows) - 1})
+            self.board.children = [self.rows[index] for index in shown]
+
+
+def _button(label: str, action: Callable[[], None], **traits: str) -> ipywidgets.Button:
+    button = ipywidgets.Button(description=label, **traits)
+    button.on_click(lambda _: action())
+    return button
+
+
+def _set_class(widget: ipywidgets.DOMWidget, name: str, wanted: bool) -> None:
+    (widget.add_class if wanted else widget.remove_class)(name)
