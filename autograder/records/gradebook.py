@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Self
 
 from autograder.model.assignment import Assignment
@@ -97,39 +98,36 @@ class Gradebook:
         }
 
     def record(self, assignment: Assignment, result: Result, fingerprint: str) -> None:
-        db, name, student = self._db, assignment.name, storable(result.student)
-        readable = result.status in ("graded", "repaired")
-        with transaction(db):
-            marks = self.marks(assignment)
-            before = self._marked_result(name, student, result)
-            if readable:
-                submissions.write(db, assignment, student, result)
-            reopening.follow_answers(marks, student, before, result)
-            if not readable:
-                submissions.remove(db, name, student)
-            db.execute(
-                "REPLACE INTO bayes_result VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    name,
-                    student,
-                    os.fsencode(result.student),
-                    fingerprint,
-                    readable,
-                    result.to_json(),
-                ),
-            )
+        with transaction(self._db):
+            self._record(assignment, result, fingerprint)
 
     def forget(self, name: str, student: str) -> None:
         """Drop a submission. Its marks return if the same answers do."""
-        student = storable(student)
         with transaction(self._db):
-            if assignment := self.assignment(name):
-                before = self.result(name, student)
-                reopening.follow_answers(self.marks(assignment), student, before, None)
-            submissions.remove(self._db, name, student)
-            self._db.execute(
-                "DELETE FROM bayes_result WHERE assignment = ? AND student = ?", (name, student)
-            )
+            self._forget(name, storable(student))
+
+    def rename(self, name: str, old: str, new: str) -> None:
+        """Hand `old`'s result and marks to `new`. Marks that `new` has already are kept instead."""
+        result = self.result(name, old) if old != new else None
+        if result is None or (assignment := self.assignment(name)) is None:
+            return
+        with transaction(self._db):
+            marks = self.marks(assignment)
+            moving, source, target = marks.of(storable(old)), storable(old), storable(new)
+            if self.result(name, new) is None:
+                self._record(assignment, replace(result, student=new), fingerprint="")
+            own, theirs = marks.of(target), reopening.answers(self.result(name, new))
+            for key, entry in moving.items():
+                if key in own and not own[key].is_blank:
+                    continue
+                was = reopening.answers(result).get(key)
+                if earlier := marks.earlier(source, key):
+                    marks.set_aside(target, key, earlier)
+                if was and key in theirs and reopening.is_same(was, theirs[key]):
+                    marks.write(target, key, entry)
+                else:
+                    reopening.set_aside(marks, target, key, entry, was)
+            self._forget(name, source)
 
     def result(self, name: str, student: str) -> Result | None:
         row = self._db.execute(
@@ -179,6 +177,29 @@ class Gradebook:
                     "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
                     changes,
                 )
+
+    def _record(self, assignment: Assignment, result: Result, fingerprint: str) -> None:
+        db, name, student = self._db, assignment.name, storable(result.student)
+        readable = result.status in ("graded", "repaired")
+        before = self._marked_result(name, student, result)
+        if readable:
+            submissions.write(db, assignment, student, result)
+        reopening.follow_answers(self.marks(assignment), student, before, result)
+        if not readable:
+            submissions.remove(db, name, student)
+        db.execute(
+            "REPLACE INTO bayes_result VALUES (?, ?, ?, ?, ?, ?)",
+            (name, student, os.fsencode(result.student), fingerprint, readable, result.to_json()),
+        )
+
+    def _forget(self, name: str, student: str) -> None:
+        if assignment := self.assignment(name):
+            before = self.result(name, student)
+            reopening.follow_answers(self.marks(assignment), student, before, None)
+        submissions.remove(self._db, name, student)
+        self._db.execute(
+            "DELETE FROM bayes_result WHERE assignment = ? AND student = ?", (name, student)
+        )
 
     def _submitters(self, name: str) -> set[str]:
         rows = self._db.execute("SELECT student FROM handed_in WHERE assignment = ?", (name,))

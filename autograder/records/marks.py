@@ -1,11 +1,11 @@
 """What people decided. The scores and comments are nbgrader's own, so formgrader shares them."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.model.assignment import Assignment, Exercise
 from autograder.model.stored import Stored
@@ -42,6 +42,14 @@ class EarlierMark(Stored):
     pictures: tuple[str, ...] = ()
 
 
+class Place(NamedTuple):
+    """One student's place in the queue for one exercise."""
+
+    id: str  # of nbgrader's grade: random, so it neither names nor alphabetises the student
+    student: str
+    waiting: bool
+
+
 class Marks:
     """The marks of one assignment. Use it within one transaction."""
 
@@ -64,6 +72,42 @@ class Marks:
 
     def of(self, student: str) -> dict[Key, Entry]:
         return self._read("assignment = ? AND student = ?", self._name, student).get(student, {})
+
+    def queue(self, key: Key) -> list[Place]:
+        rows = self._db.execute(
+            """SELECT g.id, s.student_id,
+                g.manual_score IS NULL AND (g.auto_score IS NULL OR coalesce(m.reopened, 0))
+            FROM assignment a
+            CROSS JOIN notebook n ON n.assignment_id = a.id
+            CROSS JOIN base_cell c ON c.notebook_id = n.id
+            CROSS JOIN grade g ON g.cell_id = c.id
+            CROSS JOIN submitted_notebook sn ON sn.id = g.notebook_id
+            CROSS JOIN submitted_assignment s ON s.id = sn.assignment_id
+            LEFT JOIN bayes_mark m ON (m.assignment, m.student, m.notebook, m.exercise)
+                = (a.name, s.student_id, n.name, c.name)
+            WHERE a.name = ? AND n.name = ? AND c.name = ? ORDER BY g.id""",
+            (self._name, *key),
+        )
+        return [Place(id, student, bool(waiting)) for id, student, waiting in rows]
+
+    def student_at(self, place_id: str) -> str | None:
+        """Whose place this is, in the queue for any exercise."""
+        row = self._db.execute(
+            """SELECT s.student_id FROM grade g
+            JOIN submitted_notebook sn ON sn.id = g.notebook_id
+            JOIN submitted_assignment s ON s.id = sn.assignment_id WHERE g.id = ?""",
+            (storable(place_id),),
+        ).fetchone()
+        return str(row[0]) if row else None
+
+    def comment_lines(self, key: Key) -> Counter[str]:
+        """How often each line has been used in comments on this exercise."""
+        rows = self._db.execute(
+            "SELECT comment FROM bayes_mark WHERE assignment = ? AND notebook = ? AND exercise = ?",
+            (self._name, *key),
+        )
+        lines = (line.strip() for (comment,) in rows for line in comment.splitlines())
+        return Counter(filter(None, lines))
 
     def earlier(self, student: str, key: Key) -> EarlierMark | None:
         row = self._db.execute(

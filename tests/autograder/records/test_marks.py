@@ -149,3 +149,25 @@ def test_a_score_only_ever_stands_on_the_answer_that_earned_it(events):
             entry = entries(course).get(WHY, Entry())
             assert entry.score in (None, worth.get(answer))
             assert not marked or entry.score or entry.reopened
+
+
+@pytest.mark.parametrize(
+    ("prose", "own_score", "expected"),
+    [
+        (None, None, MARK),
+        ("It is rare.", None, MARK),
+        ("Something else.", None, Entry(reopened=True)),
+        ("Something else.", 1, Entry(1)),
+    ],
+)
+def test_marks_follow_a_student_to_a_new_id(course, prose, own_score, expected):
+    if prose:
+        record(course, result("lovelace", prose=prose))
+    if own_score:
+        give(course, "lovelace", WHY, score=own_score)
+    with Gradebook(course) as book:
+        for _ in range(2):
+            book.rename("quiz", "ada", "lovelace")
+        assert list(book.fingerprints("quiz")) == ["lovelace"]
+    record(course, result("lovelace", prose=prose or "It is rare."))
+    assert entries(course, "lovelace") == {WHY: expected}
