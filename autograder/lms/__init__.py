@@ -1,0 +1,1 @@
+"""Learning platforms: their downloads come in through `intake`, and grades go back by `upload`."""

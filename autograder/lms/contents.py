@@ -1,0 +1,85 @@
+"""Reading the files of one hand-in, within limits."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from autograder.lms.filing import TIMESTAMP, safe_paths
+from autograder.lms.platforms.description import File
+from autograder.lms.platforms.plain import is_work
+from autograder.lms.wording import listed, printable
+from autograder.model.archive import ArchiveError
+from autograder.model.course import Course
+from autograder.model.results import Note
+
+MAX_HANDIN_FILES = 2_000
+MAX_HANDIN_BYTES = 400_000_000
+
+_GRADE_ID = re.compile(rb'"grade_id":\s*"([^"]{1,200})"')
+
+
+@dataclass(frozen=True)
+class Contents:
+    files: dict[str, bytes]  # by the name under which each is kept
+    digest: str
+    notes: tuple[Note, ...]
+
+
+def read_contents(handin: list[File]) -> Contents:
+    accepted: list[tuple[File, bytes]] = []
+    refused = []
+    room = MAX_HANDIN_BYTES
+    # Notebooks first, so that a heap of other files cannot crowd them out.
+    for file in sorted(handin, key=lambda f: (not is_work(f.path), f.path.count("/"), f.path)):
+        refusal = file.entry.refusal
+        if not refusal and (len(accepted) == MAX_HANDIN_FILES or file.entry.size > room):
+            limits = f"{MAX_HANDIN_FILES:,} files and {MAX_HANDIN_BYTES // 10**6} MB"
+            refusal = f"a hand-in is limited to {limits}"
+        if not refusal:
+            room -= file.entry.size
+            try:
+                accepted.append((file, file.entry.read()))
+            except ArchiveError:
+                refusal = "it is damaged or cannot be read in the download"
+        if refusal:
+            refused.append(f"{printable(file.path)} ({refusal})")
+
+    notes = [Note(f"Refused: {listed(refused)}.", attention=True)] if refused else []
+    digest = hashlib.sha256(repr(refused).encode())
+    files = {}
+    paths = safe_paths(file.path for file, _ in accepted)
+    for path, (file, content) in zip(paths, accepted, strict=True):
+        files[path] = content
+        # A receipt states the current grade, so it changes from one download to the next.
+        if not file.is_receipt:
+            digest.update(f"{path}\0{len(content)}\0".encode())
+            digest.update(content)
+        if file.path.casefold() == TIMESTAMP:
+            text = f"The file {file.path} does not set the time of handing in."
+            notes.append(Note(f"{text} It is kept as {path}."))
+    return Contents(files, digest.hexdigest(), tuple(notes))
+
+
+class Assignments:
+    """Tells the course's assignments apart by the names of their cells."""
+
+    def __init__(self, course: Course, expected: str) -> None:
+        self._expected = expected
+        self._cells = {
+            name: {
+                cell
+                for notebook in course.source(name).glob("*.ipynb")
+                for cell in _GRADE_ID.findall(notebook.read_bytes())
+            }
+            for name in (expected, *course.assignments())
+        }
+
+    def found_in(self, contents: Contents) -> set[str]:
+        """Which assignments these notebooks are. Unless it is plainly another: the expected one."""
+        return {self._closest(data) for path, data in contents.files.items() if is_work(path)}
+
+    def _closest(self, notebook: bytes) -> str:
+        cells = set(_GRADE_ID.findall(notebook))
+        shared = {name: len(cells & theirs) for name, theirs in self._cells.items()}
+        closest = max(shared, key=shared.__getitem__)
+        return closest if shared[closest] > 2 * shared[self._expected] else self._expected

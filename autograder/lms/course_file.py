@@ -1,0 +1,174 @@
+"""Reading `course.toml`: due dates, the late policy, extensions, and who is who."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from difflib import get_close_matches
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from autograder.lms.table import decode
+from autograder.lms.times import read_day, read_times
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+
+FILE_NAME = "course.toml"
+_TABLES = ("late", "due", "extensions", "handed_in", "same_student")
+_POLICY = {"grace_minutes": (0, 525_600), "percent_per_day": (0, 100), "cap_percent": (100, 100)}
+_END_OF_DAY = time(23, 59, 59, 999_999)
+
+
+@dataclass(frozen=True)
+class CourseFile:
+    zone: tzinfo = UTC
+    grace: timedelta = timedelta()
+    percent_per_day: float = 0
+    cap_percent: float = 100
+    due: dict[str, datetime] = field(default_factory=dict)  # by assignment
+    extensions: dict[str, dict[str, datetime]] = field(default_factory=dict)  # then by student
+    handed_in: dict[str, dict[str, datetime]] = field(default_factory=dict)
+    same_student: dict[str, str] = field(default_factory=dict)
+
+
+def read_course_file(course: Course) -> CourseFile:
+    path = course.root / FILE_NAME
+    if not path.exists():
+        return CourseFile()
+    text, _ = decode(path.read_bytes()) or ("\0", "")
+    try:
+        settings = tomllib.loads(text.lstrip("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        raise _mistake(
+            f"{error}. Each line should read name = value, each name only once, with straight "
+            'quotes around text and dates: ps1 = "2026-03-02 23:59"'
+        ) from error
+    settings = _with_known_keys(settings, ("time_zone", *_TABLES), "a setting")
+    tables = {name: _table(settings.get(name, {}), name) for name in _TABLES}
+    if "time_zone" not in settings and (tables["due"] or any(tables["extensions"].values())):
+        raise _mistake(
+            'due dates need a zone. At the top, add a line like time_zone = "Asia/Tokyo"'
+        )
+    zone = _zone(str(settings["time_zone"])) if "time_zone" in settings else UTC
+    late = _with_known_keys(tables["late"], _POLICY, "a setting of [late]")
+    grace, percent_per_day, cap = (_amount(late, name) for name in _POLICY)
+
+    def by_assignment(name: str) -> dict[str, Any]:
+        known = course.assignments() if tables[name] else []
+        return _with_known_keys(tables[name], known, f"an assignment for [{name}]")
+
+    def by_student(name: str) -> dict[str, dict[str, datetime]]:
+        return {
+            assignment: {
+                student: _moment(value, zone, f"{student} in [{name}.{assignment}]")
+                for student, value in _flat(_table(students, f"{name}.{assignment}"))
+            }
+            for assignment, students in by_assignment(name).items()
+        }
+
+    return CourseFile(
+        zone,
+        timedelta(minutes=grace),
+        percent_per_day,
+        cap,
+        {
+            name: _moment(due, zone, f"{name} in [due]")
+            for name, due in by_assignment("due").items()
+        },
+        by_student("extensions"),
+        by_student("handed_in"),
+        {one: str(other) for one, other in _flat(tables["same_student"])},
+    )
+
+
+def _mistake(text: str) -> CourseError:
+    return CourseError(f"In {FILE_NAME}: {text}.")
+
+
+def _table(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _mistake(f"{name} should be a line [{name}], with its entries on the lines below")
+    return value
+
+
+def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads the unquoted username `ada.quill` as a table within a table."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _with_known_keys(table: dict[str, Any], known: Collection[str], what: str) -> dict[str, Any]:
+    """A misspelt key must not pass for one that was left out."""
+
+    def bare(key: str) -> str:
+        return re.sub(r"[ _-]", "", key).casefold()
+
+    spellings = {bare(key): key for key in known}
+    checked = {}
+    for key, value in table.items():
+        name = key if key in known else spellings.get(bare(key))
+        if name is None:
+            raise _mistake(f"{key} is not {what}. Use one of {', '.join(known)}")
+        if name in checked:
+            raise _mistake(f"{name} is given twice. Remove one")
+        checked[name] = value
+    return checked
+
+
+def _zone(name: str) -> tzinfo:
+    # Bare abbreviations are left out: EST is a zone that ignores summer time.
+    if name == "UTC" or "/" in name:
+        try:
+            return ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            pass
+    zones = {zone.casefold(): zone for zone in available_timezones() if "/" in zone} | {
+        "utc": "UTC"
+    }
+    wanted = name.strip().replace(" ", "_").casefold()
+    if wanted in zones:
+        return ZoneInfo(zones[wanted])
+    close = [each for each in sorted(zones) if each.endswith(f"/{wanted}")]
+    close += get_close_matches(wanted, zones, cutoff=0.8)
+    example = zones[close[0]] if close else "America/New_York"
+    raise _mistake(f'time_zone "{name}" is not the name of a zone. Write one like "{example}"')
+
+
+def _amount(late: dict[str, Any], name: str) -> float:
+    default, most = _POLICY[name]
+    text = str(late.get(name, default)).strip("% ")
+    if not re.fullmatch(r"\d+(\.\d+|,\d\d?)?", text) or float(text.replace(",", ".")) > most:
+        raise _mistake(f"{name} is {late[name]}. Write a number from 0 to {most}")
+    return float(text.replace(",", "."))
+
+
+def _moment(value: Any, zone: tzinfo, where: str) -> datetime:
+    moment = _read_moment(value.strip()) if isinstance(value, str) else value
+    if not isinstance(moment, date) or not 1970 < moment.year < 3000:
+        raise _mistake(
+            f'{where} is "{value}", which cannot be read as a date for certain. '
+            'Write it like "2026-03-02 23:59", year first'
+        )
+    # A day alone, or its last minute, runs until midnight.
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, _END_OF_DAY)
+    elif moment.time() == time(23, 59):
+        moment = datetime.combine(moment, _END_OF_DAY, moment.tzinfo)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _read_moment(text: str) -> date | None:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:\d\d)", text):
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            return None
+    # `12-59-00` is a time here, never an hour and an offset.
+    text = re.sub(r"(?<=[ T])(\d\d)-(\d\d)-(\d\d)$", r"\1:\2:\3", text)
+    has_clock = re.search(r"\d:\d|\d ?[ap]\.?m|\d{4}\D+\d{3}", text, re.IGNORECASE)
+    text = re.sub(r"(?<= )(\d\d?)(?= ?[ap]\.?m\.?$)", r"\1:00", text, flags=re.IGNORECASE)
+    return read_times([text]).get(text) if has_clock else read_day(text)

@@ -1,0 +1,135 @@
+"""How late a submission is, and what that costs."""
+
+from datetime import UTC, datetime, timedelta
+from math import ceil
+
+from autograder.lms.course_file import FILE_NAME, CourseFile, read_course_file
+from autograder.lms.filing import TIMESTAMP
+from autograder.lms.people import handles, normal
+from autograder.lms.platforms.canvas import CANVAS
+from autograder.lms.register import Register, Sender, load_register, other_registers
+from autograder.lms.times import as_utc, spell
+from autograder.lms.versions import counting
+from autograder.lms.wording import counted, listed, printable
+from autograder.model.course import Course
+from autograder.model.results import Note
+from autograder.model.standing import Lateness
+
+
+class Deadlines:
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._settings = read_course_file(course)
+        self._assignments: dict[str, _Dates] = {}
+
+    def lateness(
+        self, assignment_name: str, student: str, timestamp: str | None, marked_late: bool
+    ) -> Lateness | None:
+        """None for work that is on time. `timestamp` is in ISO 8601, and in UTC unless it says."""
+        dates = self._dates(assignment_name)
+        due = dates.extensions.get(student) or self._settings.due.get(assignment_name)
+        handed_in = dates.handed_in.get(student)
+        if handed_in is None and timestamp:
+            handed_in = datetime.fromisoformat(timestamp)
+            handed_in = handed_in if handed_in.tzinfo else handed_in.replace(tzinfo=UTC)
+        if due and (handed_in := handed_in or dates.on_record.get(student)):
+            return self._penalty(due, handed_in, extended=student in dates.extensions)
+        if not marked_late:
+            return None
+        text = "Marked late by the learning platform"
+        if not self._settings.percent_per_day:
+            return Lateness(0.0, f"{text}: nothing is taken off")
+        lacking = (
+            f"the time under [handed_in.{assignment_name}]" if due else "a due date under [due]"
+        )
+        text += f", which gives no time: nothing is taken off until {FILE_NAME} has {lacking}"
+        return Lateness(0.0, text, attention=True)
+
+    def notes(self, assignment_name: str) -> list[Note]:
+        """Whatever keeps the course file from being applied in full."""
+        dates = self._dates(assignment_name)
+        texts = [
+            f'[{table}.{assignment_name}] in {FILE_NAME} has "{printable(handle)}", which is not '
+            "one known student, so that line does nothing. Use their id from grades.csv."
+            for table, handle in dates.unknown
+        ]
+        if dates.untimed and assignment_name in self._settings.due:
+            texts.append(
+                f"The download does not say when these handed in, so they do not count as late: "
+                f"{listed(dates.untimed)}. Give Moodle's worksheet with --sheet, or the times "
+                f"under [handed_in.{assignment_name}] in {FILE_NAME}."
+            )
+        return [Note(text, attention=True) for text in texts]
+
+    def _penalty(self, due: datetime, handed_in: datetime, extended: bool) -> Lateness | None:
+        settings = self._settings
+        if handed_in.astimezone(UTC) <= due.astimezone(UTC) + settings.grace:
+            return None
+        # Days are counted on the wall clock, so that a change to summer time moves nothing.
+        days = max(1, ceil((handed_in.astimezone(settings.zone) - due) / timedelta(days=1)))
+        percent = min(days * settings.percent_per_day, settings.cap_percent)
+        cost = f"{percent:g}% off" if percent else "nothing is taken off"
+        deadline = f"{'extended to' if extended else 'due'} {spell(due)}"
+        return Lateness(percent / 100, f"{counted(days, 'day')} late ({deadline}): {cost}")
+
+    def _dates(self, assignment: str) -> "_Dates":
+        if assignment not in self._assignments:
+            self._assignments[assignment] = _Dates(self._course, self._settings, assignment)
+        return self._assignments[assignment]
+
+
+def load_deadlines(course: Course) -> Deadlines:
+    return Deadlines(course)
+
+
+class _Dates:
+    """One assignment's dates, by student id."""
+
+    def __init__(self, course: Course, settings: CourseFile, assignment: str) -> None:
+        extensions = settings.extensions.get(assignment, {})
+        handed_in = settings.handed_in.get(assignment, {})
+        matters = assignment in settings.due or extensions or handed_in
+        register = load_register(course, assignment) if matters else Register(assignment, 0)
+        self._students = _students_by_handle(course, register) if extensions or handed_in else {}
+        self.unknown: list[tuple[str, str]] = []
+        self.extensions = self._by_student("extensions", extensions)
+        self.handed_in = self._by_student("handed_in", handed_in)
+        self.on_record: dict[str, datetime] = {}
+        self.untimed: list[str] = []
+        for student, senders in register.senders_by_student().items():
+            version = counting(senders)
+            if version.time:
+                self.on_record[student] = as_utc(version.time, settings.zone)
+            elif not (
+                version.source.startswith(CANVAS.name)  # which marks those who are late
+                or student in self.handed_in
+                or (course.submitted(student, assignment) / TIMESTAMP).exists()
+            ):
+                self.untimed.append(student)
+
+    def _by_student(self, table: str, dates: dict[str, datetime]) -> dict[str, datetime]:
+        found = {}
+        for handle, moment in dates.items():
+            students = self._students.get(normal(handle), set())
+            if len(students) == 1:
+                found[min(students)] = moment
+            else:
+                self.unknown.append((table, handle))
+        return found
+
+
+def _students_by_handle(course: Course, register: Register) -> dict[str, set[str]]:
+    """A student answers to their id; failing that, to an id of the platform's or to their name."""
+    names: dict[str, set[str]] = {}
+    ids: dict[str, set[str]] = {}
+    for each in (register, *other_registers(course, register.assignment)):
+        for record in each.records:
+            former = record.former if isinstance(record, Sender) else ()
+            names.setdefault(normal(record.name), set()).add(record.student)
+            for handle in handles(record) | set(map(normal, former)):
+                ids.setdefault(handle, set()).add(record.student)
+    own: dict[str, set[str]] = {}
+    rows = {row.student for row in register.rows}
+    for student in rows | {path.name for path in course.root.glob("submitted/[!.]*")}:
+        own.setdefault(normal(student), set()).add(student)
+    return names | ids | own

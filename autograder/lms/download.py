@@ -1,0 +1,183 @@
+"""Reading a download, zipped or not, as the things that students handed in."""
+
+import re
+import stat
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, partial
+from itertools import islice
+from os import walk
+from pathlib import Path
+from unicodedata import normalize
+
+from autograder.lms.platforms import PLATFORMS
+from autograder.lms.platforms.description import File, Platform
+from autograder.lms.platforms.plain import PLAIN, is_work, plain_files
+from autograder.lms.wording import listed, printable
+from autograder.model.archive import IS_LINK, ArchiveError, Entry, read_zip, too_large
+from autograder.model.assignment import Assignment
+from autograder.model.errors import CourseError
+from autograder.model.results import Note
+
+MAX_FILES = 200_000
+MAX_BYTES = 200_000_000_000
+MAX_FILE_BYTES = 200_000_000
+MAX_PATH_LENGTH = 700
+
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+_HIDDEN = re.compile(r"(^|/)\.[^./]")
+_UPLOADED_AGAIN = re.compile(r"-(\d|[0-9a-f-]{36})(?=\.ipynb$)")
+
+
+@dataclass(frozen=True)
+class Download:
+    platform: Platform
+    zipped: bool
+    handins: list[list[File]]  # each is what one student handed in at one time
+    notes: tuple[Note, ...]  # on every file that is in none of them
+
+
+def read_download(path: Path, assignment: Assignment) -> Download:
+    zipped = path.is_file() and path.suffix.lower() != ".ipynb"
+    entries = sorted(_entries(path, zipped), key=lambda entry: entry.name)
+    usable = [entry for entry in entries if not _CLUTTER.search(entry.name) and _has_place(entry)]
+    platform, files = _recognise(usable)
+    if platform is PLAIN:
+        visible = [entry for entry in usable if not re.match(r"\.|[^/]*/\.[^/]*/", entry.name)]
+        files = plain_files(visible, assignment.name, path.stem) if visible else []
+    taken = {id(file.entry) for file in files}
+    notes = _notes_on([entry for entry in entries if id(entry) not in taken], path.name)
+    if not files:
+        raise CourseError(
+            f"{path} holds no student's work. Give the zip that your learning platform made, "
+            "or a folder with a notebook or a folder for each student. "
+            + " ".join(note.text for note in notes)
+        )
+    return Download(platform, zipped, _handins(files, assignment), notes)
+
+
+def _entries(path: Path, zipped: bool) -> list[Entry]:
+    if not path.exists():
+        raise CourseError(f"There is no {path}. Give the path of the download, a zip or a folder.")
+    if not zipped:
+        entries = list(islice(_files_in(path), MAX_FILES + 1))
+        if len(entries) > MAX_FILES:
+            raise CourseError(
+                f"{path} holds more than the limit of {MAX_FILES:,} files. "
+                "Give the folder that holds only this assignment's download."
+            )
+        return entries
+    try:
+        return list(
+            read_zip(
+                path, max_bytes=MAX_BYTES, max_entries=MAX_FILES, max_entry_bytes=MAX_FILE_BYTES
+            )
+        )
+    except ArchiveError as error:
+        raise CourseError(f"{path} cannot be read. {error} Download it again.") from error
+
+
+def _files_in(root: Path) -> Iterator[Entry]:
+    def refuse(error: OSError) -> None:
+        raise CourseError(f"{error.filename} cannot be read ({error.strerror}). Check its rights.")
+
+    if root.is_file():
+        yield _file_entry(root.resolve(), root.name)
+        return
+    for folder, subfolders, names in walk(root, onerror=refuse):
+        parent = Path(folder)
+        within = parent.relative_to(root)
+        for name in names + [name for name in subfolders if (parent / name).is_symlink()]:
+            yield _file_entry(parent / name, (within / name).as_posix())
+
+
+def _file_entry(path: Path, name: str) -> Entry:
+    status = path.lstat()
+    if stat.S_ISREG(status.st_mode):
+        refusal = too_large(status.st_size, MAX_FILE_BYTES)
+    else:
+        refusal = IS_LINK if stat.S_ISLNK(status.st_mode) else "it is not an ordinary file"
+    name = normalize("NFC", name.encode(errors="replace").decode())
+    modified = datetime.fromtimestamp(status.st_mtime).isoformat()
+    return Entry(name, status.st_size, modified, refusal, partial(_read, path, name, refusal))
+
+
+def _read(path: Path, name: str, refusal: str) -> bytes:
+    if refusal:
+        raise ArchiveError(f"{name} was refused: {refusal}.")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ArchiveError(f"{name} could not be read ({error.strerror}).") from error
+
+
+def _has_place(entry: Entry) -> bool:
+    """A name that climbs or runs on says nothing about whose file it is."""
+    climbs = entry.refusal and re.search(r"^/|^\w:/|(^|/)\.\.(/|$)", entry.name)
+    return not climbs and len(entry.name) <= MAX_PATH_LENGTH
+
+
+def _recognise(entries: list[Entry]) -> tuple[Platform, list[File]]:
+    """The first platform whose names fit at least half of the notebooks."""
+    visible = [entry for entry in entries if not _HIDDEN.search(entry.name)]
+    telling = {id(entry) for entry in [e for e in visible if is_work(e.name)] or visible}
+    for platform in PLATFORMS.values():
+        files = [file for entry in entries if (file := _named(entry, platform.file_names))]
+        if files and 2 * sum(id(file.entry) in telling for file in files) >= len(telling):  # noqa: SIM102
+            if refined := platform.refine_files(files):
+                return platform, refined
+    return PLAIN, []
+
+
+@cache
+def _anywhere(pattern: str) -> re.Pattern[str]:
+    """Unzipping, and zipping again, put folders around a download."""
+    return re.compile(rf"(?:[^/.][^/]*/)*?(?P<whole>{pattern})", re.DOTALL)
+
+
+def _named(entry: Entry, patterns: tuple[str, ...]) -> File | None:
+    for pattern in patterns:
+        if match := _anywhere(pattern).fullmatch(entry.name):
+            fields = match.groupdict("")
+            prefix = fields.pop("whole").removesuffix(fields["path"])
+            return File(entry, prefix=prefix, is_receipt=False, **fields)
+    return None
+
+
+def _handins(files: list[File], assignment: Assignment) -> list[list[File]]:
+    handins = defaultdict(list)
+    seen = set()
+    for file in sorted(files, key=lambda file: -int(file.sequence or 0)):
+        # Two downloads unzipped into one folder: `ps1-1.ipynb` replaces `ps1.ipynb`.
+        upload = (file.sender, _UPLOADED_AGAIN.sub("", file.path))
+        replaced = upload in seen and len(assignment.notebooks) == 1
+        seen.add(upload)
+        handins[file.sender, file.time, file.late, file.sequence if replaced else ""].append(file)
+    return [handins[key] for key in sorted(handins)]
+
+
+def _notes_on(strays: list[Entry], download: str) -> tuple[Note, ...]:
+    refused, unclaimed, clutter = [], [], []
+    for entry in strays:
+        name = printable(entry.name)
+        if entry.refusal or not _has_place(entry):
+            reason = entry.refusal or f"its name is longer than {MAX_PATH_LENGTH} characters"
+            refused.append(f"{name} ({reason})")
+        elif _CLUTTER.search(name) or _HIDDEN.search(name) or name.endswith("index.html"):
+            clutter.append(name)
+        else:
+            unclaimed.append(name)
+    notes = []
+    if refused:
+        notes.append(Note(f"Refused in {download}: {listed(refused, 50)}.", attention=True))
+    if unclaimed:
+        text = (
+            f"In {download}, no student is named by {listed(unclaimed, 50)}. To grade such a file, "
+            "put it in a folder named after its student, and grade the folder around that."
+        )
+        notes.append(Note(text, attention=True))
+    if clutter:
+        notes.append(Note(f"Left in {download}, as not a student's work: {listed(clutter)}."))
+    return tuple(notes)

@@ -1,0 +1,208 @@
+"""Working out which senders and rows, over all assignments, are one person.
+
+Shared ids join first, then what the course file settles, then file names that are someone's id,
+then names. The last two join only where nobody else fits as well.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from autograder.lms.register import Register, Row, Sender
+
+_PER_ASSIGNMENT = {"moodle", "anonymous", "file"}  # kinds of id that mean nothing in the next one
+
+Record = Sender | Row
+
+
+@dataclass(eq=False)
+class Person:
+    records: list[tuple[Register, Record]]
+    ids: dict[str, set[str]]  # by kind
+    rivals: list["Person"] = field(default_factory=list)  # who may or may not be the same person
+
+    def senders(self, register: Register) -> list[Sender]:
+        return [r for where, r in self.records if where is register and isinstance(r, Sender)]
+
+    def rows(self, register: Register) -> list[Row]:
+        return [r for where, r in self.records if where is register and isinstance(r, Row)]
+
+    def could_be(self, other: "Person") -> bool:
+        return all(self.ids[kind] & other.ids[kind] for kind in self.ids.keys() & other.ids.keys())
+
+
+def identify(registers: list[Register], same: dict[str, str]) -> tuple[list[Person], list[str]]:
+    """The people, and those handles in `same` that name nobody or more than one person."""
+    people = [person for register in registers for person in _separately(register)]
+    people = [_joined(group) for group in _groups(people, _sharing(people, _exact_ids))]
+    people, unknown = _settle(people, same)
+    aliases = {_plain(r.alias) for each in registers for r in each.senders if r.alias}
+    if aliases:
+        people = _join_unrivalled(people, lambda person: _spellings_of_ids(person) & aliases)
+    return _join_unrivalled(people, _spellings_of_names), unknown
+
+
+def handles(record: Record) -> set[str]:
+    """What an instructor may call this student in the course file."""
+    numbers = {value for kind, value in record.ids.items() if kind != "folder"}
+    return {normal(handle) for handle in (record.key, *numbers)}
+
+
+def normal(handle: str) -> str:
+    return _plain(handle.lstrip("#"))
+
+
+def has_other_numbers(register: Register) -> bool:
+    """Whether the sheet is Moodle's for another assignment: the same names, under other numbers."""
+    senders = [sender for sender in register.senders if "moodle" in sender.ids]
+    rows = [row for row in register.rows if row.listed and "moodle" in row.ids]
+    if {each.ids["moodle"] for each in senders} & {each.ids["moodle"] for each in rows}:
+        return False
+    names = {row.name for row in rows if row.name}
+    return 2 * sum(sender.name in names for sender in senders) > min(len(senders), len(rows))
+
+
+def _separately(register: Register) -> Iterable[Person]:
+    groups = {row.group for row in register.rows if row.group}
+    other_numbers = has_other_numbers(register)
+    for record in register.records:
+        ids = dict(record.ids)
+        if isinstance(record, Row):
+            # Two rows of one sheet are two people, even if they have nothing but names.
+            ids[f"{record.platform} row in {register.assignment}"] = record.key
+        # A group's number is from another series than the participants'.
+        if other_numbers if isinstance(record, Row) else record.name in groups:
+            ids.pop("moodle", None)
+        yield Person(
+            [(register, record)],
+            {
+                f"{kind} in {register.assignment}" if kind in _PER_ASSIGNMENT else kind: {
+                    value if kind in ("file", "folder", "anonymous") else _plain(value)
+                }
+                for kind, value in ids.items()
+            },
+        )
+
+
+def _plain(value: str) -> str:
+    """Spreadsheets drop the zeros in front of a number."""
+    return value.lstrip("0") if value.isdigit() else value.strip().casefold()
+
+
+def _exact_ids(person: Person) -> set[str]:
+    ids = {f"{kind}:{value}" for kind, values in person.ids.items() for value in values}
+    files = {record.ids.get("file") for _, record in person.records}
+    return ids | {f"file:{name}" for name in files if name}
+
+
+def _spellings_of_ids(person: Person) -> set[str]:
+    spellings = set()
+    for _, record in person.records:
+        spellings |= {
+            record.student,
+            *record.ids.values(),
+            record.ids.get("email", "").split("@")[0],
+        }
+        if isinstance(record, Sender):
+            spellings.add(record.alias)
+    return set(map(_plain, spellings))
+
+
+def _spellings_of_names(person: Person) -> set[str]:
+    """`Quill, Ada`, `ada_quill` and `quillada` all share a spelling with `Ada Quill`."""
+    spellings = set()
+    for name in {r.name or (r.alias if isinstance(r, Sender) else "") for _, r in person.records}:
+        words = re.split(r"[\s,._'’()-]+", unaccented(name).casefold())
+        spellings |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
+    return spellings - {""}
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    parts = unicodedata.normalize("NFKD", text)
+    return unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", parts))
+
+
+def _settle(people: list[Person], same: dict[str, str]) -> tuple[list[Person], list[str]]:
+    if not same:
+        return people, []
+    by_handle = _index(people, lambda p: {each for _, r in p.records for each in handles(r)})
+    by_student = _index(people, _student_ids)
+    links, unknown = [], []
+    for pair in same.items():
+        sides = [by_handle.get(normal(each)) or by_student.get(normal(each), []) for each in pair]
+        unclear = [h for h, side in zip(pair, sides, strict=True) if not side or not _agree(side)]
+        unknown += unclear
+        if not unclear:
+            links.append(sides[0] + sides[1])
+    return [_joined(group) for group in _groups(people, links)], unknown
+
+
+def _student_ids(person: Person) -> set[str]:
+    senders = [record for _, record in person.records if isinstance(record, Sender)]
+    former = {student for sender in senders for student in sender.former}
+    return set(map(normal, former | {record.student for _, record in person.records}))
+
+
+def _join_unrivalled(people: list[Person], spellings: Callable[[Person], set[str]]) -> list[Person]:
+    pairs = [
+        [one, other]
+        for alike in _sharing(people, spellings)
+        for one, other in combinations(alike, 2)
+        if one.could_be(other)
+    ]
+    contested = set()
+    joined = []
+    for group in _groups(people, pairs):
+        if _agree(group):
+            joined.append(_joined(group))
+        else:
+            joined += group
+            contested.update(group)
+    for one, other in pairs:
+        if one in contested and other not in one.rivals:
+            one.rivals.append(other)
+            other.rivals.append(one)
+    return joined
+
+
+def _agree(group: list[Person]) -> bool:
+    return all(one.could_be(other) for one, other in combinations(group, 2))
+
+
+def _index(people: list[Person], keys: Callable[[Person], set[str]]) -> dict[str, list[Person]]:
+    index = defaultdict(list)
+    for person in people:
+        for key in sorted(keys(person)):
+            index[key].append(person)
+    return index
+
+
+def _sharing(people: list[Person], keys: Callable[[Person], set[str]]) -> list[list[Person]]:
+    return [alike for alike in _index(people, keys).values() if len(alike) > 1]
+
+
+def _groups(people: list[Person], links: list[list[Person]]) -> list[list[Person]]:
+    """The people, gathered wherever a chain of links runs between them."""
+    group_of = {person: [person] for person in people}
+    for first, *others in links:
+        for other in others:
+            if group_of[other] is not (group := group_of[first]):
+                joining = group_of[other]
+                group += joining
+                group_of |= dict.fromkeys(joining, group)
+    return list({id(group): group for group in group_of.values()}.values())
+
+
+def _joined(group: list[Person]) -> Person:
+    first, *others = group
+    for other in others:
+        first.records += other.records
+        first.rivals += other.rivals
+        for kind, values in other.ids.items():
+            first.ids.setdefault(kind, set()).update(values)
+    return first

@@ -1,0 +1,64 @@
+"""Blackboard: `HW1_aquill_attempt_2026-03-02-21-41-07_ps1.ipynb`, and the Grade Centre's sheet."""
+
+import re
+from contextlib import suppress
+
+from autograder.lms.platforms.description import File, Platform
+from autograder.model.archive import ArchiveError
+
+# The word "attempt" is translated.
+_ATTEMPT = r"(?P<sender>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})"
+_RECEIPT_NAME = re.compile(r"[^:\n]*:\s*(?P<name>.*) \((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
+_GRADE_COLUMN = r"(?P<title>.*?) *\[[^\[\]:]*: *(?P<maximum>\d[\d.,]*)[^\[\]]*\] *\| *\d+"
+_USERNAME = "user ?name"
+
+
+def _with_usernames(files: list[File]) -> list[File]:
+    """Split `<title>_<username>`. Both may hold underscores, so the receipts say where."""
+    names, titles = {}, set()
+    for file in files:
+        if file.path == ".txt":
+            file.path, file.is_receipt = "blackboard-receipt.txt", True
+            with suppress(ArchiveError):
+                receipt = _RECEIPT_NAME.match(file.entry.read()[:1000].decode(errors="replace"))
+                if receipt and file.sender.endswith(f"_{receipt['username']}"):
+                    names[file.sender] = receipt["name"]
+                    titles.add(file.sender.removesuffix(receipt["username"]))
+    titles = titles or {_shared_title({file.sender for file in files})}
+    for file in files:
+        title = max(filter(file.sender.startswith, titles), key=len, default="")
+        file.name, file.sender = names.get(file.sender, ""), file.sender.removeprefix(title)
+        file.time = "{}-{}-{}T{}:{}:{}".format(*file.time.split("-"))
+    return files
+
+
+def _shared_title(stems: set[str]) -> str:
+    first, last = min(stems), max(stems)
+    ends = [match.end() for match in re.finditer("_(?=.)", first)]
+    return max((first[:end] for end in ends if last.startswith(first[:end])), default="")
+
+
+def _in_english(lines: list[list[str]]) -> list[list[str]]:
+    """In every language the sheet begins with the last name, the first name and the username."""
+    headings, *rest = lines
+    if len(headings) < 4 or any(re.fullmatch(_USERNAME, each, re.I) for each in headings):
+        return lines
+    return [["Last Name", "First Name", "Username", *headings[3:]], *rest]
+
+
+BLACKBOARD = Platform(
+    name="Blackboard",
+    sender_kind="login",
+    file_names=(_ATTEMPT + r"(?:_|(?=\.txt$))(?P<path>[^/]+)",),
+    columns={
+        "login": _USERNAME,
+        "number": "student id",
+        "first": "first name",
+        "last": "last name",
+    },
+    signature=(_USERNAME, r".*\] *\| *\d+|last access"),
+    grade_column=_GRADE_COLUMN,
+    where_to_get_sheet="Grade Centre, Work Offline, Download",
+    refine_files=_with_usernames,
+    refine_sheet=_in_english,
+)

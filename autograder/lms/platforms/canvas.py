@@ -1,0 +1,63 @@
+"""Canvas: `quillada_LATE_4101_880011_ps1.ipynb`, and the gradebook export."""
+
+from autograder.lms.platforms.description import File, Platform
+
+_NAME = r"(?P<name>[^/]*?)_(?P<late>(?i:late)_)?"
+_ANONYMOUS = r"(?P<late>LATE_)?(?P<anonymous>anon)_(?P<sender>[^_/]+)_"
+_TEXT = r"(?P<path>(?:text|link)\.html)"
+_TEST_STUDENT = {"student, test", "test student"}
+
+
+def _unless_lookalikes(files: list[File]) -> list[File]:
+    """An attachment's number is its own. If files share one, they only look like Canvas's."""
+    numbered = {(file.sequence, file.sender, file.path) for file in files if file.sequence}
+    return files if len({number for number, _, _ in numbered}) == len(numbered) else []
+
+
+def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
+    """Move each maximum into its column's heading, and blank the lines that are not students."""
+    headings, *rest = lines
+    labels = [heading.casefold() for heading in headings]
+    if "id" not in labels:
+        return lines
+    id_column = labels.index("id")
+    for line in rest[:5]:
+        if any(cell.casefold() == "points possible" for cell in line[:id_column]):
+            headings = [
+                f"{heading} [{points}]" if heading.endswith(")") else heading
+                for heading, points in zip(headings, line, strict=True)
+            ]
+
+    def is_student(line: list[str]) -> bool:
+        name = ", ".join(filter(None, line[:id_column])).casefold()
+        return line[id_column].isdigit() and name not in _TEST_STUDENT
+
+    return [headings, *(line if is_student(line) else [""] * len(line) for line in rest)]
+
+
+CANVAS = Platform(
+    name="Canvas",
+    sender_kind="canvas",
+    file_names=(
+        _ANONYMOUS + r"(?P<sequence>\d+)_(?P<path>[^/]+)",
+        _ANONYMOUS + _TEXT,
+        # Long numbers first, since a name may end in a short one: `team_3_4101_880011_`.
+        _NAME + r"(?P<sender>[1-9]\d{2,})_(?P<sequence>[1-9]\d{2,})_(?P<path>[^/]+)",
+        _NAME + r"(?P<sender>[1-9]\d*)_(?P<sequence>[1-9]\d*)_(?P<path>[^/]+)",
+        _NAME + r"(?P<sender>\d+)_" + _TEXT,
+    ),
+    columns={
+        "canvas": "id",
+        "login": "sis login id",
+        "number": "sis user id",
+        "name": "student",
+        "first": "firstname",
+        "last": "lastname",
+    },
+    signature=("student|lastname", "id", r"section|sis .*|.* \(\d+\).*"),
+    grade_column=r"(?P<title>.*) \(\d+\)(?: \[(?P<maximum>.*)\])?",
+    where_to_get_sheet="Grades, Export",
+    feedback_name="{prefix}{page}",
+    refine_files=_unless_lookalikes,
+    refine_sheet=_regular_sheet,
+)

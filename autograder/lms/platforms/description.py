@@ -1,0 +1,47 @@
+"""What has to be said about a learning platform for the shared logic to work with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from autograder.model.archive import Entry
+
+
+@dataclass
+class File:
+    """One file of a download, and what its name says."""
+
+    entry: Entry
+    sender: str  # the platform's id for the student
+    path: str  # the student's own name for the file
+    prefix: str = ""  # what the platform put before that
+    name: str = ""
+    alias: str = ""  # text that may be the student's username or number
+    anonymous: str = ""
+    time: str = ""
+    sequence: str = ""  # a number that grows with each upload
+    late: str = ""
+    is_receipt: bool = False  # written by the platform, not by the student
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str
+
+    # The download.
+    sender_kind: str  # the kind of id that its file names carry
+    file_names: tuple[str, ...]  # patterns whose groups are fields of `File`; the first match wins
+
+    # The grade sheet. Patterns match a whole heading, in any letter case.
+    columns: dict[str, str]  # by role: a kind of id, name, first, last, time, group or maximum
+    signature: tuple[str, ...]  # each must match some heading
+    grade_column: str  # may have the groups `title` and `maximum`
+    where_to_get_sheet: str
+
+    # A feedback page's name in the zip that the platform takes back; empty if it takes none.
+    feedback_name: str = ""
+    needs_decimal_point: bool = False
+    drops_grades_above_maximum: bool = False
+
+    # For what patterns cannot say: correct the files, or put a sheet's lines in a regular form.
+    refine_files: Callable[[list[File]], list[File]] = lambda files: files
+    refine_sheet: Callable[[list[list[str]]], list[list[str]]] = lambda lines: lines

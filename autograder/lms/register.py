@@ -1,0 +1,118 @@
+"""What downloads and sheets have said about one assignment, as kept in `roster/`."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.files import write_whole
+from autograder.model.results import Note
+from autograder.model.stored import Stored
+
+FORMAT = 1
+
+
+@dataclass
+class Version:
+    """What a student handed in at one time."""
+
+    id: str  # from its content, so that it is known when it comes again
+    arrival: int  # the order of taking in
+    has_work: bool  # a notebook that could be this assignment
+    source: str = ""  # the platform, and zip or folder: only dates from one source compare
+    time: str = ""  # on the platform's clock, in ISO 8601
+    sequence: int = 0
+    file_date: str = ""
+    last_file_date: str = ""  # the latest under which it has come
+    late: bool = False
+    prefix: str = ""
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass
+class Sender:
+    """A student as a download knows them."""
+
+    key: str  # the kind of id and the id: "canvas 4101"
+    platform: str
+    name: str = ""
+    ids: dict[str, str] = field(default_factory=dict)
+    alias: str = ""
+    versions: tuple[Version, ...] = ()
+    student: str = ""
+    former: tuple[str, ...] = ()  # student ids under which the work was filed before
+
+
+@dataclass
+class Row:
+    """A student as a sheet knows them."""
+
+    key: str
+    platform: str
+    name: str
+    ids: dict[str, str]
+    time: str = ""
+    group: str = ""
+    student: str = ""
+    listed: bool = True  # on the latest sheet
+    in_doubt: bool = False  # some work may or may not be theirs
+
+
+@dataclass
+class Remark:
+    origin: str  # replaced whenever this download, the sheet or the matching is gone over again
+    note: Note
+
+
+@dataclass
+class Register(Stored):
+    assignment: str
+    order: int  # among the course's registers
+    format: int = FORMAT
+    senders: tuple[Sender, ...] = ()
+    rows: tuple[Row, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+
+    def remark(self, origin: str, notes: tuple[Note, ...]) -> None:
+        others = [remark for remark in self.remarks if remark.origin != origin]
+        remarks = others + [Remark(origin, note) for note in notes]
+        self.remarks = tuple(sorted(remarks, key=lambda remark: remark.origin))
+
+    @property
+    def records(self) -> tuple[Row | Sender, ...]:
+        return (*self.rows, *self.senders)
+
+    def senders_by_student(self) -> dict[str, list[Sender]]:
+        students: dict[str, list[Sender]] = {}
+        for sender in self.senders:
+            students.setdefault(sender.student, []).append(sender)
+        return students
+
+    def save(self, course: Course) -> None:
+        write_whole(_path(course, self.assignment), self.to_json().encode())
+
+
+def load_register(course: Course, assignment: str) -> Register:
+    """The stored register, or an empty one."""
+    path = _path(course, assignment)
+    if not path.exists():
+        return Register(assignment, order=len(list(path.parent.glob("*.json"))))
+    try:
+        text = path.read_text(encoding="utf-8")
+        if json.loads(text)["format"] > FORMAT:
+            raise CourseError(f"{path} was written by a newer bayes-course. Upgrade to use it.")
+        return Register.from_json(text)
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(
+            f"{path} is damaged. Restore it, or delete it and grade the download again."
+        ) from error
+
+
+def other_registers(course: Course, assignment: str) -> list[Register]:
+    names = sorted(path.stem for path in _path(course, assignment).parent.glob("*.json"))
+    return [load_register(course, name) for name in names if name != assignment]
+
+
+def _path(course: Course, assignment: str) -> Path:
+    return course.root / "roster" / f"{assignment}.json"

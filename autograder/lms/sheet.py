@@ -1,0 +1,178 @@
+"""Reading a platform's grade sheet, or a plain class list: who is on it, and its grade columns."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.lms.platforms import PLATFORMS
+from autograder.lms.platforms.description import Platform
+from autograder.lms.register import Row
+from autograder.lms.table import SEPARATORS, Table, decode, split
+from autograder.lms.times import read_times
+from autograder.lms.wording import printable
+from autograder.model.errors import CourseError
+from autograder.model.results import Note
+
+MAX_BYTES = 50_000_000
+MAX_CELLS = 5_000_000
+_TITLE_LINES = 20  # that may stand above the headings
+_ID_KINDS = ("canvas", "moodle", "login", "email", "number")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What a spreadsheet makes of an id that it takes for a large number or a formula.
+_SPOILT = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[?!]|#?N/A|-", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class GradeColumn:
+    index: int
+    heading: str
+    title: str
+    maximum: str  # as written; empty if the sheet gives none
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    platform: Platform
+    table: Table
+    values: list[list[str]]
+    rows: dict[int, Row]  # by line of the table
+    columns: list[GradeColumn]
+    notes: tuple[Note, ...]
+
+
+def read_sheet(path: Path) -> Sheet:
+    text, encoding = _text(path)
+    platform, separator, top = _recognise(text, encoding, path)
+    table = split(text, encoding, separator, MAX_CELLS)
+    if table.endings[-1] or len(table.lines) * max(map(len, table.lines)) > MAX_CELLS:
+        raise CourseError(f"{path} has more than the limit of {MAX_CELLS:,} cells. Export less.")
+    values = table.values()
+    headings, *body = platform.refine_sheet(values[top:])
+    roles = _roles(platform, headings)
+    cells = {
+        number: {role: line[index] for role, index in roles.items()}
+        for number, line in enumerate(body, top + 1)
+        if line != values[top]
+    }
+    rows, notes = _rows(platform, cells, path)
+    if not rows:
+        raise CourseError(f"{path} lists no students. Download it again: {_source(platform)}.")
+    maximum = cells[min(rows)].get("maximum", "")
+    columns = []
+    for index, heading in enumerate(headings):
+        if match := re.fullmatch(platform.grade_column, heading, re.IGNORECASE):
+            parts = {"title": heading, "maximum": maximum} | match.groupdict("")
+            columns.append(GradeColumn(index, values[top][index], **parts))
+    return Sheet(path, platform, table, values, rows, columns, notes)
+
+
+def _text(path: Path) -> tuple[str, str]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise CourseError(
+            f"The sheet {path} cannot be read ({error.strerror}). Check the path after --sheet."
+        ) from error
+    if len(content) > MAX_BYTES:
+        raise CourseError(f"{path} is past the limit of {MAX_BYTES // 10**6} MB. Export less.")
+    decoded = None if content.startswith(_WORKBOOKS) else decode(content)
+    if decoded is None:
+        raise CourseError(
+            f"{path} is a workbook or a zip, and platforms take grades back only as text. "
+            'Open it and save it as "CSV UTF-8", or give the sheet as it was downloaded.'
+        )
+    return decoded
+
+
+def _recognise(text: str, encoding: str, path: Path) -> tuple[Platform, str, int]:
+    """The platform, the separator and the line of the headings."""
+    starts = {each: split(text, encoding, each, 20_000) for each in SEPARATORS}
+    # The true separator makes the most cells, and so gets the first try at a plain list.
+    likely = sorted(SEPARATORS, key=lambda each: -sum(map(len, starts[each].lines)))
+    values = {each: starts[each].values()[: 5 * _TITLE_LINES] for each in likely}
+    for platform in PLATFORMS.values():
+        for separator, lines in values.items():
+            for top in range(min(_TITLE_LINES, len(lines))):
+                headings = platform.refine_sheet(lines[top:])[0]
+                if _fits(platform, headings) and _names_someone(platform, lines[top]):
+                    return platform, separator, top
+    sources = "; ".join(map(_source, PLATFORMS.values()))
+    raise CourseError(f"{path} has no headings that say who the students are. Give {sources}.")
+
+
+def _fits(platform: Platform, headings: list[str]) -> bool:
+    return all(_find(pattern, headings) is not None for pattern in platform.signature)
+
+
+def _names_someone(platform: Platform, headings: list[str]) -> bool:
+    """Headings known by their place alone must still be headings, not a title or an empty line."""
+    return sum(map(bool, headings)) >= len(platform.signature)
+
+
+def _source(platform: Platform) -> str:
+    return f"a {platform.name} sheet ({platform.where_to_get_sheet})"
+
+
+def _find(pattern: str, headings: list[str]) -> int | None:
+    fits = re.compile(pattern, re.IGNORECASE).fullmatch
+    return next((index for index, heading in enumerate(headings) if fits(heading)), None)
+
+
+def _roles(platform: Platform, headings: list[str]) -> dict[str, int]:
+    found = {role: _find(pattern, headings) for role, pattern in platform.columns.items()}
+    return {role: index for role, index in found.items() if index is not None}
+
+
+def _rows(
+    platform: Platform, lines: dict[int, dict[str, str]], path: Path
+) -> tuple[dict[int, Row], tuple[Note, ...]]:
+    times = read_times(cells.get("time", "") for cells in lines.values())
+    rows, unread, spoilt = {}, [], []
+    namesakes: Counter[str] = Counter()
+    for number, cells in lines.items():
+        written = {kind: cells[kind] for kind in _ID_KINDS if cells.get(kind, "").strip("#")}
+        ids = {k: printable(v.lstrip("#")) for k, v in written.items() if not _SPOILT.fullmatch(v)}
+        spoilt += [(number, value) for value in written.values() if "E+" in value]
+        name = printable(_name(cells))
+        if not ids and not name:
+            continue
+        namesakes[name] += not ids
+        key = "{} {}".format(*next(iter(ids.items()), ("row", f"{name} {namesakes[name]}")))
+        time = cells.get("time", "")
+        if time not in times and re.search(r"\d", time):
+            unread.append((number, time))
+        moment = times[time].isoformat() if time in times else ""
+        rows[number] = Row(key, platform.name, name, ids, moment, cells.get("group", ""))
+    _drop_shared_ids(list(rows.values()))
+    advice = (
+        (unread, "is not a time that can be read for certain, so it does not count as late"),
+        (spoilt, "is an id that a spreadsheet has rounded, which the platform may not accept"),
+    )
+    return rows, tuple(
+        Note(
+            f"In {path.name}, line {found[0][0] + 1} ({len(found):,} in all), "
+            f'"{printable(found[0][1])}" {problem}. Give the sheet as it was downloaded.',
+            attention=True,
+        )
+        for found, problem in advice
+        if found
+    )
+
+
+def _name(cells: dict[str, str]) -> str:
+    if "name" not in cells:
+        return f"{cells.get('first', '')} {cells.get('last', '')}".strip()
+    return cells["name"]
+
+
+def _drop_shared_ids(rows: list[Row]) -> None:
+    """An address or number that two students share, such as a placeholder, tells neither."""
+    holders = defaultdict(set)
+    for row in rows:
+        for kind, value in row.ids.items():
+            holders[kind, value.casefold()].add(row.key)
+    for row in rows:
+        row.ids = {k: v for k, v in row.ids.items() if len(holders[k, v.casefold()]) == 1}
