@@ -48,4 +48,5 @@ def show_live(widget: ipywidgets.Widget, html: str, picture: StillPicture | None
         )
     still = f'<div class="bayeslab-still">{html}</div><style>{_HIDE_DEAD_WIDGET}</style>'
     display({"text/html": still}, raw=True)
-    display(live._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+    # The tag lets nbconvert leave this output out of a stored chapter.
+    display(live._repr_mimebundle_() | {"text/plain": ""}, metadata={"tags": ["live"]}, raw=True)

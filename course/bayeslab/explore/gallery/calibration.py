@@ -1,0 +1,98 @@
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayeslab import tumours
+from bayeslab.explore import words
+from bayeslab.explore.controls import Choice, Slider, steps
+from bayeslab.explore.explorer import explorer
+from bayeslab.explore.stories import TUMOURS, Preset, Story
+from bayeslab.figures.axes import PERCENT_TICKS, Plot, Scale
+from bayeslab.figures.canvas import LEFT, RIGHT, Canvas
+from bayeslab.figures.palette import INK, MUTED, ORANGE, PAPER, RULE, WASH
+from bayeslab.probability import log_odds
+
+ALL = "all 30"
+MEASUREMENTS = {
+    "Radius": "radius",
+    "Three alike": "radius, perimeter, area",
+    "Three different": "radius, texture, smoothness",
+    "All 30": ALL,
+}
+# Each band of confidence, by the greatest chance of error that it admits.
+BANDS = {"50% to 90%": 0.5, "90% to 99%": 0.1, "99% to 99.9%": 0.01, "over 99.9%": 0.001}
+TABLE, COLUMNS = 356, (516, 612, RIGHT)
+
+
+@explorer(
+    {
+        "measurements": Choice("Measurements", [*MEASUREMENTS.values()]),
+        "weight": Slider("Weight given to each log ratio", steps(0, 2, 0.05)),
+    },
+    {name: Preset(TUMOURS, measurements=used, weight=1) for name, used in MEASUREMENTS.items()},
+    height=304,
+)
+def calibration(canvas: Canvas, story: Story, measurements: str, weight: float) -> str:
+    """A calibration plot: for groups of held-out cases, the share that was malignant against the
+    probability that naive Bayes gave. A table sets the errors it expected beside those it made.
+    """
+    prior, evidence, malignant = _classify(measurements)
+    logs = prior + weight * evidence
+    doubt = 1 / (1 + 10 ** np.minimum(abs(logs), 300))
+    predicted = np.where(logs > 0, 1 - doubt, doubt)
+    wrong = (logs > 0) != malignant
+
+    plot = Plot(canvas, Scale(0, 1, 70, 300), Scale(0, 1, 246, 62))
+    canvas.heading(LEFT, 16, f"Share that was {story.h}")
+    canvas.text(LEFT, 35, "larger dots hold more cases; dashed is ideal", MUTED, size=11)
+    Plot(canvas, Scale(0, 1, 62, 300), plot.y).y_axis(PERCENT_TICKS)
+    Plot(canvas, plot.x, Scale(0, 1, 256, 62)).x_axis(PERCENT_TICKS, "Probability given")
+    plot.curve([0, 1], [0, 1], MUTED, 1, dashed=True)
+    canvas.heading(TABLE, 16, "Errors, by how sure the classifier was")
+    canvas.text(TABLE, 54, "How sure", MUTED)
+    for x, title in zip(COLUMNS, ("Cases", "Expected", "Made"), strict=True):
+        canvas.text(x, 54, title, MUTED, align="right")
+    canvas.line([(TABLE, 68), (RIGHT, 68)], INK)
+
+    groups = np.minimum(predicted * 5, 4).astype(int)
+    members = [groups == group for group in np.unique(groups)]
+    points = [plot.at(predicted[group].mean(), malignant[group].mean()) for group in members]
+    canvas.line(points, ORANGE, 1.5)
+    for point, group in zip(points, members, strict=True):
+        radius = 2.5 + 0.42 * float(np.sqrt(group.sum()))
+        canvas.dots(point, radius + 1, PAPER)
+        canvas.dots(point, radius, ORANGE)
+
+    band = np.sum([doubt <= limit for limit in BANDS.values()], axis=0) - 1
+    rows = {name: band == index for index, name in enumerate(BANDS)} | {"All": band >= 0}
+    for row, (name, group) in enumerate(rows.items()):
+        y, expected, made = 87 + 38 * row, float(doubt[group].sum()), int(wrong[group].sum())
+        canvas.line([(TABLE, y + 19), (RIGHT, y + 19)], WASH if row < len(BANDS) - 1 else RULE)
+        canvas.text(TABLE, y, name)
+        canvas.text(COLUMNS[0], y, str(group.sum()), align="right")
+        text = "< 0.01" if 0 < expected < 0.01 else words.number(expected, 2)
+        canvas.text(COLUMNS[1], y, text, align="right")
+        canvas.text(COLUMNS[2], y, str(made), ORANGE, size=13, bold=True, align="right")
+
+    sure = doubt <= 0.01
+    if not sure.any():
+        return (
+            f"The classifier is 99% sure of none of the {len(logs)} held-out cases; it expects to "
+            f"get {words.amount(doubt.sum())} wrong, and gets {wrong.sum()} wrong."
+        )
+    return (
+        f"The classifier is at least 99% sure of {sure.sum()} of the {len(logs)} held-out cases; it "
+        f"expects to get {words.amount(doubt[sure].sum())} of those wrong, and gets "
+        f"{wrong[sure].sum()} wrong."
+    )
+
+
+@cache
+def _classify(measurements: str) -> tuple[float, NDArray[np.float64], NDArray[np.bool_]]:
+    """The prior log-odds, and each held-out case's summed log ratios and true diagnosis."""
+    training, held_out = tumours.split()
+    means = [f"mean {name}" for name in measurements.split(", ")]
+    model = tumours.NaiveBayes(training, training.names if measurements == ALL else means)
+    prior = log_odds(model.prior)
+    return prior, model.log_odds(held_out) - prior, held_out.malignant

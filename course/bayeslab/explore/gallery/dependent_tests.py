@@ -1,0 +1,83 @@
+from bayeslab.explore import words
+from bayeslab.explore.controls import TEST_SLIDERS, Slider, steps
+from bayeslab.explore.explorer import explorer
+from bayeslab.explore.outcomes import share, split_bar
+from bayeslab.explore.stories import DIAGNOSTIC_TEST, Story
+from bayeslab.explore.updating import conclusion, ratio_of
+from bayeslab.figures.axes import PERCENT_TICKS, Plot, Scale
+from bayeslab.figures.canvas import LEFT, RIGHT, Canvas
+from bayeslab.figures.palette import INK, MUTED, ORANGE
+
+DEPENDENCES = [0, 0.01, 0.02, *steps(0.05, 1, 0.05)]
+# Closest near 0, where the curve falls most steeply.
+CURVE = [step**4 for step in steps(0, 1, 0.02)]
+BARS = 404
+
+
+@explorer(
+    {
+        "dependence": Slider("Chance that test 2 copies test 1", DEPENDENCES, words.percent),
+        **TEST_SLIDERS,
+    },
+    {
+        "Independent": DIAGNOSTIC_TEST.but(dependence=0),
+        "Half copied": DIAGNOSTIC_TEST.but(dependence=0.5),
+        "Exact copy": DIAGNOSTIC_TEST.but(dependence=1),
+    },
+    height=282,
+)
+def dependent_tests(
+    canvas: Canvas,
+    story: Story,
+    dependence: float,
+    prior: float,
+    hit_rate: float,
+    false_alarm_rate: float,
+) -> str:
+    """The posterior after two positive tests, against the chance that the second only copies the
+    first. It runs from the answer for independent tests to the answer for one test alone.
+    """
+
+    def joints(copied: float) -> tuple[float, float]:
+        return (
+            prior * hit_rate * (copied + (1 - copied) * hit_rate),
+            (1 - prior) * false_alarm_rate * (copied + (1 - copied) * false_alarm_rate),
+        )
+
+    plot = Plot(canvas, Scale(0, 1, 58, 350), Scale(0, 1, 236, 44))
+    canvas.heading(LEFT, 16, f"P({story.h} | both tests positive)")
+    plot.y_axis(PERCENT_TICKS)
+    plot.x_axis(PERCENT_TICKS, "Chance that test 2 copies test 1")
+    for copied in 0, 1:
+        if (level := share(*joints(copied))) is not None:
+            plot.curve([0, 1], [level, level], MUTED, 1, dashed=True)
+    if (posterior := share(*joints(dependence))) is not None:
+        plot.curve(CURVE, [share(*joints(copied)) or 0 for copied in CURVE], ORANGE, 2.5)
+        plot.point(dependence, posterior)
+
+    canvas.text(BARS, 16, story.h, ORANGE)
+    canvas.text(BARS + 18, 16, f"as a share of the {story.things} with…", MUTED)
+    for row, (copied, title, note) in enumerate(
+        [
+            (0, "Two positives, if independent", "what multiplying the ratios gives"),
+            (
+                dependence,
+                "Two positives, in fact",
+                f"test 2 copies {words.percent(dependence)} of the time",
+            ),
+            (1, "One positive", "all that an exact copy is worth"),
+        ]
+    ):
+        y, actual = 50 + 74 * row, row == 1
+        canvas.text(BARS, y, title, bold=actual)
+        chance = share(*joints(copied))
+        colour = ORANGE if actual else INK
+        canvas.text(RIGHT, y, words.percent(chance), colour, bold=True, align="right")
+        split_bar(canvas, BARS, RIGHT, y + 12, chance)
+        canvas.text(BARS, y + 40, note, MUTED, size=11)
+
+    group = f"{story.things} with two positives"
+    return (
+        f"If test 2 copies test 1 in {words.number(100 * dependence)} of every 100 cases, "
+        f"{conclusion(story, group, ratio_of(*joints(dependence)))}."
+    )

@@ -1,0 +1,117 @@
+"""A picture as a list of marks, measured in screen pixels from its top left corner.
+
+Describing a picture is kept apart from painting it, so that two frames can be compared and only
+what changed is painted again.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bayeslab.figures.palette import INK
+
+WIDTH = 720
+LEFT, RIGHT = 16, WIDTH - 16
+
+Point = tuple[float, float]
+Align = Literal["left", "centre", "right"]
+
+
+class Text(NamedTuple):
+    """One line of text. `y` is half way up its capitals."""
+
+    x: float
+    y: float
+    text: str
+    colour: str
+    size: float
+    bold: bool
+    align: Align
+
+
+class Area(NamedTuple):
+    points: tuple[Point, ...]
+    colour: str
+
+
+class Line(NamedTuple):
+    points: tuple[Point, ...]
+    colour: str
+    width: float
+    dashed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    centres: NDArray[np.float64]
+    radius: float
+    colour: str
+    square: bool
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Dots)
+            and (self.radius, self.colour, self.square)
+            == (other.radius, other.colour, other.square)
+            and np.array_equal(self.centres, other.centres)
+        )
+
+
+Mark = Text | Area | Line | Dots
+
+
+@dataclass
+class Canvas:
+    """Later marks cover earlier ones. Add what never moves first: it is then painted only once."""
+
+    height: int
+    marks: list[Mark] = field(default_factory=list)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str = INK,
+        *,
+        size: float = 12,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> None:
+        if text:
+            self.marks.append(Text(x, y, text, colour, size, bold, align))
+
+    def heading(self, x: float, y: float, text: str, align: Align = "left") -> None:
+        self.text(x, y, text, size=12.5, bold=True, align=align)
+
+    def area(self, points: Iterable[Point], colour: str) -> None:
+        self.marks.append(Area(tuple(points), colour))
+
+    def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
+        """A rectangle. One that is merely tiny stays visible as a hairline."""
+        if width and height:
+            right = x + math.copysign(max(abs(width), 0.75), width)
+            bottom = y + math.copysign(max(abs(height), 0.75), height)
+            self.area([(x, y), (right, y), (right, bottom), (x, bottom)], colour)
+
+    def line(
+        self, points: Iterable[Point], colour: str = INK, width: float = 1, *, dashed: bool = False
+    ) -> None:
+        points = tuple(points)
+        if len(points) > 1:
+            self.marks.append(Line(points, colour, width, dashed))
+
+    def dots(self, centres: ArrayLike, radius: float, colour: str, *, square: bool = False) -> None:
+        centres = np.asarray(centres, dtype=float).reshape(-1, 2)
+        if len(centres):
+            self.marks.append(Dots(centres, radius, colour, square))
+
+    def arrow(self, start: float, end: float, y: float, colour: str, width: float = 3) -> None:
+        """A horizontal arrow whose tip is exactly at `end`."""
+        head = math.copysign(min(3 * width, abs(end - start)), end - start)
+        self.box(start, y - width / 2, end - head - start, width, colour)
+        self.area([(end - head, y - 1.8 * width), (end, y), (end - head, y + 1.8 * width)], colour)
