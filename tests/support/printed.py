@@ -9,4 +9,4 @@ def is_printed_as(value, text):
     printed = Decimal(text.removesuffix("%").replace("{,}", "").replace(",", "").replace("−", "-"))
     scale = 100 if text.endswith("%") else 1
     last_place = Fraction(10) ** printed.as_tuple().exponent
-    return abs(Fraction(value) * scale - Fraction(printed)) <= last_place / 2
+    return abs(Fraction(float(value)) * scale - Fraction(printed)) <= last_place / 2

@@ -134,8 +134,10 @@ class Practice(ipywidgets.VBox):
         }
 
     def _explain(self, index: int, verdict: Verdict) -> None:
-        message = f"{self.problem.steps[index].label}: {verdict.message}"
-        if verdict.outcome is Outcome.UNEXPLAINED and len(self.board.children) == 1:
+        message = verdict.message
+        if len(self.board.children) > 1:
+            message = f"{self.problem.steps[index].label}: {message}"
+        elif verdict.outcome is Outcome.UNEXPLAINED:
             self.give_hint()
             message += " Go step by step to find the slip: the first step is now open above."
         self._say(message, "bl-wrong")

@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayeslab.practice.diagnosis import Outcome, diagnose
+from bayeslab.practice.kinds import theorem
+from bayeslab.practice.settings import SETTINGS, Scene
+
+# 34 true and 96 false positives, so the posterior is 0.261538.
+SCENE = Scene(SETTINGS[0], p=0.04, h=0.85, f=0.1, n=1_000)
+POSTERIOR, COUNT = theorem.posterior(SCENE), theorem.true_negatives(SCENE)
+PROBLEM = SCENE.problem("", "", COUNT, theorem.positives(SCENE), POSTERIOR)
+
+
+@pytest.mark.parametrize("typed", ["0.262", " .2615 ", "26.2%", "34/130", "0,262", "17 in 65"])
+def test_a_right_answer_may_be_typed_in_many_ways(typed):
+    assert diagnose(PROBLEM, POSTERIOR, typed).outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("85%", "This is P(rejected | cracked); the question asks it the other way round."),
+        ("85%", "(See “Conditional probability” in chapter 1.)"),
+        ("26.2", "Percent for proportion"),
+        ("0.35", "Odds given as a probability"),
+        ("0.26", "Give three significant figures"),
+        ("0.263", "round only at the end"),
+        ("130", "another step: “Total rejected”"),
+        ("7", "between 0 and 1"),
+        ("a quarter", "Type one number"),
+        ("1/0", "Type one number"),
+        ("0.5", "matches no common mistake"),
+    ],
+)
+def test_a_wrong_answer_is_explained_without_giving_the_right_one(typed, message):
+    verdict = diagnose(PROBLEM, POSTERIOR, typed)
+    assert verdict.outcome is not Outcome.RIGHT
+    assert message in verdict.message
+    assert "26" not in verdict.message
+
+
+def test_a_count_must_be_exact():
+    outcomes = [diagnose(PROBLEM, COUNT, typed).outcome for typed in ("864", "860", "864.4")]
+    assert outcomes == [Outcome.RIGHT, Outcome.WRONG, Outcome.WRONG]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.text() | st.floats().map(str))
+def test_anything_typed_gets_a_message(typed):
+    assert diagnose(PROBLEM, POSTERIOR, typed).message

@@ -1,0 +1,112 @@
+import re
+from math import log10
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayeslab.answers import round_to
+from bayeslab.methods import METHODS
+from bayeslab.practice import kinds
+from bayeslab.practice.diagnosis import Outcome, diagnose
+from bayeslab.practice.problem import Form, Problem, Step, draw
+from bayeslab.practice.settings import SETTINGS, Scene
+from bayeslab.practice.wording import number
+
+MIXES = kinds.TREES, kinds.POSTERIORS, kinds.ODDS, kinds.ALERTS, kinds.COMBINING, kinds.LAB
+KINDS = list(dict.fromkeys(kind for mix in MIXES for kind in mix))
+
+seeded = settings(derandomize=True, max_examples=20, deadline=None)
+seeds = st.integers(0, 2**32)
+each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+
+
+def calculate(working):
+    for printed, python in {",": "", "×": "*", "−": "-", "% of": "/100*", "log₁₀": "log10"}.items():
+        working = working.replace(printed, python)
+    return eval(working, {"log10": log10})
+
+
+def numbers(text):
+    return [
+        float(found.replace(",", "")) for found in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)
+    ]
+
+
+@each_kind
+@seeded
+@given(seeds)
+def test_the_worked_solution_adds_up_and_is_accepted(kind, seed):
+    problem = draw(kind, Random(seed))
+    for step in problem.steps:
+        assert calculate(step.working) == pytest.approx(step.answer, rel=2e-4)
+        for typed in (number(step.answer), str(round_to(step.answer, step.figures))):
+            assert diagnose(problem, step, typed).outcome is Outcome.RIGHT
+        assert step.form is not Form.PROBABILITY or 0 < step.answer < 1
+        assert step.form is not Form.COUNT or step.answer == int(step.answer) > 0
+
+
+@each_kind
+@seeded
+@given(seeds)
+def test_each_wrong_method_is_named_and_no_other(kind, seed):
+    problem = draw(kind, Random(seed))
+    for step in problem.steps:
+        for key, value in step.wrong.items():
+            verdict = diagnose(problem, step, str(round_to(value, step.figures)))
+            assert verdict.outcome is Outcome.WRONG
+            assert f"This matches “{METHODS[key.split()[0]].name}”" in verdict.message
+            assert "also matches" not in verdict.message
+
+
+@each_kind
+def test_problems_are_fresh_and_a_seed_repeats_them(kind):
+    stories = [draw(kind, Random(seed)).story for seed in range(20)]
+    assert len(set(stories)) >= 19
+    assert stories[3] == draw(kind, Random(3)).story
+
+
+def test_every_wording_states_the_same_three_givens():
+    scene = Scene(SETTINGS[0], p=0.04, h=0.85, f=0.1, n=1_000)
+    base = "Of all the bottles, 4% are cracked. "
+    assert {scene.in_rates(Random(seed)).removeprefix(base) for seed in range(40)} == {
+        "Of the cracked bottles, 85% are rejected; so are 10% of the sound ones.",
+        "The check is right for 85% of cracked bottles and for 90% of sound ones.",
+        "By mistake, 10% of sound bottles are rejected and 15% of cracked ones are passed.",
+        "The probability of being rejected is 0.1 for sound bottles and 0.85 for cracked ones.",
+        "As a test for cracked bottles, the check has a sensitivity of 85% and a specificity "
+        "of 90%.",
+    }
+    assert numbers(scene.in_counts()) == [1_000, 40, 34, 960, 96]
+
+
+@seeded
+@given(seeds)
+def test_a_tree_adds_up_and_gives_the_posterior(seed):
+    problem = draw(kinds.theorem.frequency_tree, Random(seed))
+    yes, no, true, missed, false, clear, posterior = (step.answer for step in problem.steps)
+    assert [yes + no] == numbers(problem.tree_root)
+    assert (true + missed, false + clear) == (yes, no)
+    assert posterior == pytest.approx(true / (true + false))
+
+
+@seeded
+@given(seeds)
+def test_the_odds_form_gives_what_counting_gives(seed):
+    s = Scene.draw(Random(seed))
+    missed, clear = s.with_h - s.true_positives, s.without_h - s.false_positives
+    for kind, (yes, no) in {
+        kinds.odds.probability_from_rates: (s.true_positives, s.false_positives),
+        kinds.odds.negative_result: (missed, clear),
+        kinds.combining.results_that_disagree: (missed * s.h, clear * s.f),
+    }.items():
+        assert kind(Random(seed)).steps[-1].answer == pytest.approx(yes / (yes + no))
+
+
+def test_a_kind_that_always_collides_is_reported():
+    def ambiguous(_):
+        return Problem("", "", [Step("", Form.NUMBER, 2, "", "", {"ratio_only": 2.001})])
+
+    with pytest.raises(RuntimeError, match="ambiguous"):
+        draw(ambiguous, Random(0))

@@ -1,0 +1,56 @@
+"""The chapters, and the numbers in their prose."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import nbformat
+
+from tests.support.printed import is_printed_as
+
+COURSE = Path(__file__).parents[2] / "course"
+CHAPTERS = sorted(COURSE.glob("*.ipynb"))
+
+_NUMBER = re.compile(r"−?\d+(?:(?:,|\{,\})\d{3})*(?:\.\d+)?(?:\\?%)?")
+# Digits that state no quantity. The forms are exact, so that an edit turns one into a number.
+_NOTATION = re.compile(
+    r"""
+    \[[Cc]hapter\ (\d)\]\(0\1_\w+\.ipynb\)  # a link whose text and target agree
+    | E_[12] | \\log_\{10\} | \^2 | 2\\pi | 2\\sigma
+    | 1\ [-+]\ (?=p|\\text)
+    | CC\ BY\ 4\.0
+    """,
+    re.VERBOSE,
+)
+
+
+def read_chapter(number):
+    return nbformat.read(CHAPTERS[number - 1], as_version=4)
+
+
+def numbers_in(text):
+    return [found.replace("\\", "") for found in _NUMBER.findall(_NOTATION.sub(" ", text))]
+
+
+def disagreements(notebook, expected):
+    """Where the prose differs from `expected`: by cell id, the value of each number in order."""
+    prose = {
+        cell.id: numbers_in(cell.source) for cell in notebook.cells if cell.cell_type == "markdown"
+    }
+    found = []
+    for cell_id in sorted(prose.keys() | expected.keys()):
+        printed, values = prose.get(cell_id, []), expected.get(cell_id, [])
+        if len(printed) != len(values):
+            found.append(f"{cell_id}: {len(values)} values are computed for {printed}")
+            continue
+        found += [
+            f"{cell_id}: says {text} where the value is {float(value):.6g}"
+            for text, value in zip(printed, values, strict=True)
+            if not is_printed_as(value, text)
+        ]
+    return found
+
+
+def over(value):
+    """The numerator and denominator of a fraction in its lowest terms."""
+    return Fraction(value).as_integer_ratio()
