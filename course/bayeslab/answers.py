@@ -7,6 +7,7 @@ to equal everything is simply not a number.
 import math
 import re
 import sys
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 FIGURES = 3  # an answer may be rounded to this many significant figures, or more
 TOLERANCE = 1e-6  # relative; a few operations in float32 stay inside it
 
+_NEGLIGIBLE = 1e-12
 _LONGEST_TEXT = 100
 _MOST_BITS = 100_000
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
@@ -90,6 +92,20 @@ def agrees(number: float, target: float, figures: int = FIGURES) -> bool:
         ):
             return True
     return False
+
+
+def gives(returned: Any, expected: float | Sequence[float]) -> bool:
+    """Whether a function returned the expected number or numbers. An int is expected exactly."""
+    if isinstance(expected, Sequence):
+        if is_array(returned) and returned.shape == (len(expected),):
+            returned = list(returned)
+        if type(returned) is not list and type(returned) is not tuple:
+            return False
+        return len(returned) == len(expected) and all(map(gives, returned, expected))
+    number = read_number(returned)
+    if number is None or type(expected) is int:
+        return number == expected
+    return agrees(number, expected) if expected else abs(number) < _NEGLIGIBLE
 
 
 def round_to(number: float, figures: int) -> float:

@@ -1,0 +1,152 @@
+"""Part credit for a question whose answers are numbers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from autograder.model.results import Score, Step
+from autograder.scoring.working import Formulas, Working
+from bayeslab import answers
+from bayeslab.answers import FIGURES, agrees
+from bayeslab.checks import Form, OwnQuestion, Question
+from bayeslab.checks.own_numbers import ID_ADVICE, ID_VARIABLE, read_id
+from bayeslab.checks.parts import Part
+from bayeslab.methods import METHODS, Method, matching
+
+_PLAIN_MEANING = 0.5  # the share earned by a right value in the wrong form
+_NEAR = 0.005  # relative: as far as rounding to three figures can ever move a number
+_FEW_DIGITS = "This has too few digits: at least three significant figures are needed."
+
+
+@dataclass(frozen=True)
+class _Finding:
+    share: float
+    message: str = ""
+    methods: Sequence[Method] = ()
+
+
+def score_numbers(
+    question: Question | OwnQuestion,
+    namespace: Mapping[str, object],
+    points: Sequence[float],
+    formulas: Formulas,
+) -> Score:
+    """Score each part of `question`, as answered in `namespace`, out of its `points`."""
+    if isinstance(question, Question):
+        return Score(*_steps(question, namespace, points, formulas))
+    if own_id := read_id(namespace.get(ID_VARIABLE)):
+        return Score(*_steps(question.draw(own_id), namespace, points, formulas), own_id=own_id)
+    return Score(Step("Your own numbers", 0.0, sum(points), f"No id was given. {ID_ADVICE}"))
+
+
+def _steps(
+    question: Question, namespace: Mapping[str, object], points: Sequence[float], formulas: Formulas
+) -> list[Step]:
+    if len(points) != len(question.parts):
+        raise ValueError(f"Give points for each of the {len(question.parts)} parts asked for.")
+    marker = _Marker(Working(formulas, question.givens))
+    steps = []
+    for part, possible in zip(question.parts, points, strict=True):
+        if part.name in namespace:
+            given = answers.describe(namespace[part.name])
+            finding = marker.mark(part, namespace[part.name])
+        else:
+            given, finding = "", _Finding(0, f"{part.name} was not defined.")
+        keys = tuple(method.key for method in finding.methods)
+        earned = float(possible * finding.share)
+        steps.append(Step(part.label, earned, float(possible), finding.message, given, keys))
+    return steps
+
+
+class _Marker:
+    """Marks one student's parts in order, remembering what they stated for each."""
+
+    def __init__(self, working: Working) -> None:
+        self.working = working
+        self.stated: dict[str, float] = {}
+        self.names: dict[str, str] = {}
+        self.wrong_steps: list[str] = []
+
+    def mark(self, part: Part, answer: object) -> _Finding:
+        right = self.working.value(part.key)
+        _require_distinct(part, right)
+        number = answers.read_number(answer)
+        if number is None:
+            plain = any(agrees(reading, right) for reading in answers.comma_readings(answer))
+            return _Finding(_PLAIN_MEANING if plain else 0, part.not_a_number(answer))
+        # The order settles ties: a rounded right answer stands even if a wrong method rounds to
+        # the same figures, and sound working from a wrong step is not itself a wrong method.
+        finding = (
+            (_Finding(1) if agrees(number, right) else None)
+            or self._followed_through(part, number)
+            or _wrong_method(part, number, right)
+            or self._from_rounded_step(part, number)
+            or _roughly(part, number, right)
+            or self._unrecognised(part, number)
+        )
+        self.names[part.key] = part.name
+        if not finding.share:
+            self.wrong_steps.append(part.key)
+        # Zero and certainty make every later step trivial, so nothing follows through from them.
+        if number and not (part.is_probability and number == 1):
+            self.stated[part.key] = number
+        return finding
+
+    def _followed_through(self, part: Part, number: float) -> _Finding | None:
+        for used, value in self.working.following_from(part.key, self.stated):
+            copied = any(number == self.stated[step] for step in used)
+            if agrees(number, value) and not copied:
+                names = " and ".join(self.names[step] for step in used)
+                return _Finding(1, f"Rightly worked from your {names}.")
+        return None
+
+    def _from_rounded_step(self, part: Part, number: float) -> _Finding | None:
+        for step, value in self.working.after_rounding(part.key):
+            # Where the student stated the step in full, three figures are too little to show
+            # that they then used a rounded copy of it.
+            if agrees(number, value, FIGURES + (step in self.stated)):
+                return _Finding(1, "Rightly worked from a rounded earlier step.")
+        return None
+
+    def _unrecognised(self, part: Part, number: float) -> _Finding:
+        sentences = ["This is not the right value, and matches no common wrong method."]
+        if not part.quantity.form.allows(number):
+            sentences = [part.out_of_range(number)]
+        before = self.working.steps_before(part.key)
+        if first := next((step for step in self.wrong_steps if step in before), None):
+            sentences.append(f"The first step that went wrong is {self.names[first]}.")
+        return _Finding(0, " ".join([*sentences, part.quantity.advice]).strip())
+
+
+def _wrong_method(
+    part: Part, number: float, right: float, figures: int = FIGURES
+) -> _Finding | None:
+    methods = matching(number, part.wrong_values(right), figures)
+    if not methods:
+        return None
+    share = _PLAIN_MEANING if methods == [METHODS["percent"]] else 0
+    return _Finding(share, part.explain(methods), methods)
+
+
+def _roughly(part: Part, number: float, right: float) -> _Finding | None:
+    """What can still be said of a number that fits nothing to three figures."""
+    if agrees(number, right, FIGURES - 1):
+        return _Finding(_PLAIN_MEANING, _FEW_DIGITS)
+    if finding := _wrong_method(part, number, right, FIGURES - 1):
+        return finding
+    if part.quantity.form is not Form.COUNT and math.isclose(number, right, rel_tol=_NEAR):
+        return _Finding(
+            _PLAIN_MEANING,
+            "This is close, but not right to the digits given. Round only at the end, "
+            "and to the nearest figure.",
+        )
+    return _Finding(0, _FEW_DIGITS) if agrees(number, right, 1) else None
+
+
+def _require_distinct(part: Part, right: float) -> None:
+    """Stop `build` at numbers for which the self-check would accuse a right answer."""
+    if not part.is_in_library and (methods := part.collisions(right)):
+        raise ValueError(
+            f"With these givens “{methods[0].name}” cannot be told from the right {part.name}. "
+            "Change one of the numbers."
+        )

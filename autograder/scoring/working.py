@@ -1,0 +1,57 @@
+"""Working out a quantity from the givens, or from the student's own earlier steps."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from bayeslab.answers import FIGURES, round_to
+from bayeslab.checks.parts import parameters
+
+# A formula's parameters are named after givens or other formulas, which makes the steps a graph.
+Formulas = Mapping[str, Callable[..., float]]
+
+
+@dataclass(frozen=True)
+class Working:
+    formulas: Formulas
+    givens: Mapping[str, Any]
+
+    def value(self, key: str, assumed: Mapping[str, float] | None = None) -> Any:
+        """The right value of `key`, or what it comes to if some steps are as `assumed`."""
+        if assumed and key in assumed:
+            return assumed[key]
+        if key in self.givens:
+            return self.givens[key]
+        if key not in self.formulas:
+            raise ValueError(f"{key!r} is neither a given nor a formula. Add it as one of these.")
+        formula = self.formulas[key]
+        return formula(*(self.value(name, assumed) for name in parameters(formula)))
+
+    def steps_before(self, key: str) -> list[str]:
+        direct = [name for name in parameters(self.formulas[key]) if name not in self.givens]
+        further = [step for name in direct for step in self.steps_before(name)]
+        return list(dict.fromkeys(direct + further))
+
+    def following_from(
+        self, key: str, stated: Mapping[str, float]
+    ) -> Iterator[tuple[tuple[str, ...], float]]:
+        """What `key` comes to from each selection of the earlier steps that a student stated."""
+        earlier = [step for step in self.steps_before(key) if step in stated]
+        for size in range(1, len(earlier) + 1):
+            for used in combinations(earlier, size):
+                for value in self._if_possible(key, {step: stated[step] for step in used}):
+                    yield used, value
+
+    def after_rounding(self, key: str) -> Iterator[tuple[str, float]]:
+        """What `key` comes to when one right earlier step is rounded before it is used."""
+        for step in self.steps_before(key):
+            for figures in range(FIGURES, 6):
+                for value in self._if_possible(key, {step: round_to(self.value(step), figures)}):
+                    yield step, value
+
+    def _if_possible(self, key: str, assumed: Mapping[str, float]) -> list[float]:
+        try:
+            return [self.value(key, assumed)]
+        except (ArithmeticError, ValueError):
+            return []

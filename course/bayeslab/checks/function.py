@@ -1,0 +1,72 @@
+"""A question whose answer is a function."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+from bayeslab import answers
+from bayeslab.checks import verdict
+from bayeslab.methods import explain, matching
+
+
+@dataclass(frozen=True)
+class FunctionQuestion:
+    """One public example. The hidden tests use other inputs."""
+
+    name: str
+    example: tuple[Any, ...]
+    returns: float | Sequence[float]
+    refuses: tuple[Any, ...] | None = None  # arguments that must raise ValueError
+    mistakes: Mapping[str, float] = field(default_factory=dict)  # on the example, by method
+
+    def check(self, namespace: Mapping[str, object]) -> None:
+        """The self-check, given the notebook's `globals()`."""
+        if verdict.is_grading():
+            return
+        function = namespace.get(self.name)
+        if callable(function):
+            faults = {self._call(self.example): self._on_example(function)}
+            if self.refuses is not None:
+                faults[self._call(self.refuses)] = self._on_refused(function, self.refuses)
+        else:
+            faults = {self.name: "Not a function yet. Define it with def, and run that cell."}
+        verdict.give(
+            faults,
+            "only what is listed above",
+            "any other input. The grader tries many, with edge cases among them",
+        )
+
+    def _call(self, arguments: tuple[Any, ...]) -> str:
+        return f"{self.name}({', '.join(map(repr, arguments))})"
+
+    def _on_example(self, function: Callable[..., object]) -> str:
+        try:
+            returned = function(*deepcopy(self.example))
+        except Exception as error:
+            return _raised(error)
+        if answers.gives(returned, self.returns):
+            return ""
+        fault = f"Returned {answers.describe(returned)}, which is not the example's result."
+        if returned is None:
+            return f"{fault} Is a return statement missing?"
+        number = answers.read_number(returned)
+        methods = [] if number is None else matching(number, self.mistakes)
+        return f"{fault} {explain(methods)}".strip()
+
+    def _on_refused(self, function: Callable[..., object], arguments: tuple[Any, ...]) -> str:
+        try:
+            function(*deepcopy(arguments))
+        except ValueError:
+            return ""
+        except NotImplementedError as error:
+            return _raised(error)
+        except Exception as error:
+            return f"Should raise ValueError, but raised {type(error).__name__}."
+        return "Should raise ValueError, but raised nothing."
+
+
+def _raised(error: Exception) -> str:
+    if isinstance(error, NotImplementedError):
+        return "Not written yet. Replace the line that raises NotImplementedError."
+    return f"Raised {type(error).__name__}: {str(error)[:200]}"
