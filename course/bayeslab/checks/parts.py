@@ -22,6 +22,7 @@ _FROM_LIBRARY: dict[str, Callable[..., float]] = {
     "ratio": lambda h, f: likelihood_ratio(h, f),
     "posterior_by_odds": lambda p, ratio: bayes(ratio / (1 + ratio), p, 1 / (1 + ratio)),
     "alerts": lambda n, p, h, f: n * total_probability(h, p, f),
+    "posterior_by_counts": lambda p, h, f: bayes(h, p, f),
     "after_two": lambda p, h, f, h2, f2: bayes(h2, bayes(h, p, f), f2),
 }
 

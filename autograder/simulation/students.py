@@ -1,0 +1,84 @@
+"""A simulated class hands in a problem set."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.simulation import coding, writing
+from autograder.simulation.damage import DAMAGE, FATAL, Notebook, intact
+from autograder.simulation.tasks import Task, nbgrader_tags, read_tasks
+
+_EVERY_NTH_IS_DAMAGED = 5
+_LAST_HAND_IN = datetime(2026, 10, 9, 16)
+
+
+@dataclass(frozen=True)
+class SimulatedStudent:
+    id: str
+    right: tuple[str, ...]  # the answer cells, by grade_id, that deserve full marks
+    blank: tuple[str, ...]  # those left as released
+    damage: str  # a key of `damage.DAMAGE`, or empty
+
+    @property
+    def readable(self) -> bool:
+        return self.damage not in FATAL
+
+
+def simulate_class(
+    course: Course, assignment: str, size: int, seed: int = 0, damaged: bool = True
+) -> list[SimulatedStudent]:
+    """Fill submitted/ with different notebooks from students called simulated-0001 and so on."""
+    released = course.release(assignment) / f"{assignment}.ipynb"
+    if not released.is_file():
+        raise CourseError(f"There is no {released}. Run `bayes-course build` first.")
+    blank = released.read_bytes()
+    tasks, _ = read_tasks(course.source(assignment) / released.name)
+    students = []
+    for number in range(1, size + 1):
+        student_id = f"simulated-{number:04}"
+        random = Random(f"{seed} {assignment} {number}")
+        notebook = json.loads(blank)
+        right, skipped = _fill_in(notebook, tasks, student_id, random)
+        turn, place = divmod(number - 1, _EVERY_NTH_IS_DAMAGED)
+        damage = list(DAMAGE)[turn % len(DAMAGE)] if damaged and place == 2 else ""
+        handed_in = _LAST_HAND_IN - timedelta(minutes=random.randrange(5_000))
+        files = DAMAGE.get(damage, intact)(assignment, notebook)
+        files["timestamp.txt"] = f"{handed_in:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+        folder = course.submitted(student_id, assignment)
+        if folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+        students.append(SimulatedStudent(student_id, right, skipped, damage))
+    return students
+
+
+def _fill_in(
+    notebook: Notebook, tasks: list[Task], student_id: str, random: Random
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Answer the questions, and say which were answered rightly and which left blank."""
+    skill = random.betavariate(4, 2)
+    typed: dict[str, str] = {}
+    right, skipped = [], []
+    for task in tasks:
+        if task is not tasks[0] and random.random() < (1 - skill) / 6:
+            skipped.append(task.id)
+            continue
+        if knows := random.random() < skill:
+            right.append(task.id)
+        # Now and then a student copies a friend's id, which the report should notice.
+        own_id = "simulated-0001" if random.random() < 0.03 else student_id
+        for grade_id, code in coding.answer(task, own_id, knows, random).items():
+            typed[grade_id] = f"# {student_id}\n{code}"
+    for cell in notebook["cells"]:
+        tags = nbgrader_tags(cell)
+        if tags.get("grade_id") in typed:
+            cell["source"] = typed[tags["grade_id"]]
+        elif cell["cell_type"] == "markdown" and tags.get("solution") and random.random() < 0.95:
+            cell["source"] = writing.answer(tags["grade_id"], skill, random)
+    return tuple(right), tuple(skipped)
