@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from autograder.lms.intake import take_in
 from autograder.model.assignment import (
     Assignment,
     Exercise,
@@ -122,3 +123,11 @@ def mark_in_formgrader(course, student, key, score, comment=None, extra_credit=N
             answer = cell.removeprefix("test_")
             book.find_comment(answer, notebook, "quiz", student).manual_comment = comment
         book.db.commit()
+
+
+def enrol(course, **names):
+    """Put students on the roster, by way of a Canvas grade sheet."""
+    rows = [f'"{name}",{n},{id},{id},A,' for n, (id, name) in enumerate(names.items(), 101)]
+    sheet = course.root / "sheet.csv"
+    sheet.write_text("\n".join(["Student,ID,SIS User ID,SIS Login ID,Section,quiz (1)", *rows]))
+    take_in(course, quiz(), None, sheet)

@@ -1,0 +1,1 @@
+"""The page for marking one question across the class."""

@@ -1,0 +1,1 @@
+"""What grading puts out: feedback pages, the grades sheet and the class report."""

@@ -1,0 +1,104 @@
+"""What the instructor should look at before trusting the grades."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from autograder.model.assignment import Assignment
+from autograder.model.results import Note
+from autograder.model.standing import Line, Standing
+from autograder.pages.summary import shared_ids
+from autograder.pages.words import counted, number, titles
+
+
+@dataclass(frozen=True)
+class Concern:
+    title: str
+    advice: str
+    count: int
+    cases: list[tuple[Standing | None, str]]
+    urgent: bool = True  # a grade may be wrong or absent until someone acts
+
+
+def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note]) -> list[Concern]:
+    named = titles(assignment)
+    mark = f"`bayes-course mark {assignment.name}`"
+
+    def title(line: Line) -> str:
+        return named[line.exercise.notebook, line.exercise.id]
+
+    def among(
+        heading: str, advice: str, reasons: Callable[[Standing], Iterable[str]], urgent: bool = True
+    ) -> Concern:
+        cases: list[tuple[Standing | None, str]] = [
+            (standing, " ".join(found))
+            for standing in standings
+            if (found := list(reasons(standing)))
+        ]
+        return Concern(heading, advice, len(cases), cases, urgent)
+
+    def with_status(status: str) -> Callable[[Standing], list[str]]:
+        return lambda s: [" ".join(n.text for n in s.notes)] if s.result.status == status else []
+
+    waiting = {
+        name: sum(s.lines[place].score is None for s in standings if s.lines)
+        for place, name in enumerate(named.values())
+    }
+    shared = shared_ids(standings)
+    found = [
+        among(
+            "Unreadable",
+            "These have no score. Ask for the notebook again, then grade again.",
+            with_status("unreadable"),
+        ),
+        Concern(
+            "Files and names to settle",
+            "From the download or the grade sheet.",
+            len(notes),
+            [(None, note.text) for note in notes],
+            urgent=any(note.attention for note in notes),
+        ),
+        among(
+            "Repaired by a guess",
+            "These have a score, but check that the guess was fair.",
+            lambda s: (note.text for note in s.notes if note.attention and s.lines),
+        ),
+        among(
+            "Marks reopened",
+            f"The answer or its rubric changed after marking. {mark} shows the old mark.",
+            lambda s: (f"{title(line)}." for line in s.lines if line.mark.reopened),
+        ),
+        among(
+            "Marks above the maximum",
+            f"The exercise is worth less than the mark that it was given. Change it in {mark}.",
+            lambda s: (
+                f"{title(line)}: {number(line.mark.score)} of {number(line.exercise.points)}."
+                for line in s.lines
+                if (line.mark.score or 0) > line.exercise.points
+            ),
+        ),
+        Concern(
+            "Unmarked answers",
+            f"Scores leave these out until you run {mark}.",
+            sum(waiting.values()),
+            [(None, f"{name}: {counted(n, 'answer')}") for name, n in waiting.items() if n],
+        ),
+        among(
+            "Late, penalty uncertain",
+            "Check the time of handing in.",
+            lambda s: [s.lateness.text] if s.lateness and s.lateness.attention else [],
+        ),
+        among(
+            "Late",
+            "Scores include the penalty. Deadlines and extensions are in `course.toml`.",
+            lambda s: [s.lateness.text] if s.lateness and not s.lateness.attention else [],
+            urgent=False,
+        ),
+        among("Missing", "On the roster, with nothing handed in.", with_status("missing"), False),
+        Concern(
+            "Same id for own numbers",
+            "These students typed the same id, and so had the same numbers.",
+            sum(map(len, shared.values())),
+            [(s, f"Used “{own_id}”.") for own_id, group in shared.items() for s in group],
+        ),
+    ]
+    return [concern for concern in found if concern.count]

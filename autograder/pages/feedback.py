@@ -1,0 +1,73 @@
+"""Each student's feedback: one self-contained page for each notebook."""
+
+import secrets
+from pathlib import Path
+
+from autograder.model.assignment import Assignment
+from autograder.model.course import Course
+from autograder.model.files import write_whole
+from autograder.model.standing import Standing
+from autograder.pages.stamps import opens_with, stamp
+from autograder.pages.words import titles
+
+_SECRET = "submission_secret.txt"
+
+
+class Feedback:
+    def __init__(self, course: Course, assignment: Assignment, solutions: bool) -> None:
+        self._course, self._assignment, self._solutions = course, assignment, solutions
+        self._titles = titles(assignment)
+        self._common = stamp(assignment, solutions)
+
+    def update(self, standing: Standing) -> bytes:
+        """Bring one student's pages up to date, and return their stamp."""
+        lines = [(line.mark, line.exercise.rubric) for line in standing.lines]
+        current = stamp(
+            self._common, standing.result, standing.name, standing.notes, standing.lateness, lines
+        )
+        folder = self._course.feedback(standing.student, self._assignment.name)
+        pages = {folder / f"{nb.name}.html": nb.name for nb in self._assignment.notebooks}
+        if standing.result.status == "missing" or all(opens_with(p, current) for p in pages):
+            return current
+        from autograder.pages.rendering import render
+
+        _remove_pages(folder, keeping=set(pages))
+        self._prepare_release(standing, folder)
+        for path, notebook in pages.items():
+            page = render(
+                "feedback.html",
+                assignment=self._assignment,
+                notebook=notebook,
+                standing=standing,
+                lines=[line for line in standing.lines if line.exercise.notebook == notebook],
+                titles=self._titles,
+                solutions=self._solutions,
+            )
+            write_whole(path, current + page)
+        return current
+
+    def keep_only(self, students: set[str]) -> None:
+        """Remove our pages for work that is no longer in the gradebook."""
+        for folder in self._course.root.glob("feedback/*"):
+            if folder.name not in students:
+                _remove_pages(folder / self._assignment.name, keeping=set())
+
+    def _prepare_release(self, standing: Standing, folder: Path) -> None:
+        """`nbgrader release_feedback` stops for everyone if one folder lacks either file."""
+        given = self._course.submitted(standing.student, self._assignment.name) / _SECRET
+        secret = b""
+        if given.is_file() and not given.is_symlink():
+            with given.open("rb") as file:
+                secret = file.read(1024)
+        if secret and secret.isascii():
+            write_whole(folder / _SECRET, secret)
+        elif not (folder / _SECRET).exists():
+            # Work that did not come through the exchange gets a secret that nobody holds.
+            write_whole(folder / _SECRET, secrets.token_hex(64).encode())
+        write_whole(folder / "timestamp.txt", (standing.result.timestamp or "").encode())
+
+
+def _remove_pages(folder: Path, keeping: set[Path]) -> None:
+    for page in folder.iterdir() if folder.is_dir() else ():
+        if page.suffix == ".html" and page not in keeping and opens_with(page):
+            page.unlink()

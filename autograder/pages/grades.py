@@ -1,0 +1,55 @@
+"""`grades.csv`: a row for each student."""
+
+import csv
+import io
+
+from autograder.model.assignment import Assignment
+from autograder.model.standing import Standing
+from autograder.pages.words import number, printable
+
+COLUMNS = (
+    "student_id",
+    "status",
+    "score",
+    "max_score",
+    "notes",
+    "name",
+    "unmarked",
+    "late_penalty",
+)
+
+
+def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
+    plain = len(assignment.notebooks) == 1
+    exercises = [
+        _text(e.id if plain and e.id not in COLUMNS else f"{e.notebook}/{e.id}")
+        for e in assignment.exercises
+    ]
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow([*COLUMNS, *exercises])
+    for standing in standings:
+        notes = [note.text for note in standing.notes]
+        if standing.lateness:
+            notes.append(standing.lateness.text)
+        scores = [number(line.score, 4) for line in standing.lines]
+        writer.writerow(
+            [
+                _text(standing.student),
+                standing.result.status,
+                number(standing.score, 4),
+                number(assignment.max_score, 4),
+                _text(" ".join(notes)),
+                _text(standing.name),
+                standing.unmarked,
+                number(standing.penalty, 4),
+                *(scores or [""] * len(exercises)),
+            ]
+        )
+    return sheet.getvalue().encode()
+
+
+def _text(value: str) -> str:
+    """One line that no spreadsheet takes for a formula."""
+    value = printable(" ".join(value.splitlines()), 30_000)
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

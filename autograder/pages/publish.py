@@ -1,0 +1,63 @@
+"""Brings everything that is made from the gradebook up to date with it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from filelock import FileLock
+
+from autograder.lms.roster import class_notes
+from autograder.model.assignment import Assignment
+from autograder.model.course import Course
+from autograder.model.files import write_whole
+from autograder.model.standing import Standing
+from autograder.pages.feedback import Feedback
+from autograder.pages.grades import grades_csv
+from autograder.pages.stamps import opens_with, stamp
+from autograder.records.gradebook import Gradebook
+from autograder.standings import each_standing, gathered
+
+
+def publish(
+    course: Course, assignment: Assignment, solutions: bool | None = None
+) -> list[Standing]:
+    """Write feedback, `grades.csv`, the class report and nbgrader's late penalties.
+
+    With `solutions=None`, feedback has worked solutions if it had them the last time.
+    """
+    reports = course.reports(assignment.name)
+    reports.mkdir(parents=True, exist_ok=True)
+    # Grading and marking both publish. Whichever goes second reads the newer gradebook.
+    with FileLock(reports / ".publishing.lock"), Gradebook(course) as book:
+        solutions = book.shows_solutions(assignment.name, solutions)
+        stamps = []
+        with book.reading():
+            assignment = book.assignment(assignment.name) or assignment
+            feedback = Feedback(course, assignment, solutions)
+
+            def with_feedback() -> Iterator[Standing]:
+                for standing in each_standing(course, assignment, book):
+                    stamps.append(feedback.update(standing))
+                    yield standing
+
+            standings = gathered(with_feedback())
+        feedback.keep_only({s.student for s in standings if s.result.status != "missing"})
+        book.set_penalties(assignment.name, _penalties(standings))
+        write_whole(reports / "grades.csv", grades_csv(assignment, standings))
+        notes = class_notes(course, assignment.name)
+        current = stamp(assignment, stamps, notes)
+        if not opens_with(reports / "index.html", current):
+            from autograder.pages.report import report
+
+            write_whole(reports / "index.html", current + report(assignment, standings, notes))
+    return standings
+
+
+def _penalties(standings: list[Standing]) -> dict[tuple[str, str], float]:
+    """Each late student's penalty, shared among their notebooks as nbgrader keeps it."""
+    points: dict[tuple[str, str], float] = defaultdict(float)
+    for standing in standings:
+        if standing.lateness and standing.lateness.share:
+            for line in standing.lines:
+                lost = (line.score or 0.0) * standing.lateness.share
+                points[standing.student, line.exercise.notebook] += lost
+    return {key: round(lost, 4) for key, lost in points.items()}

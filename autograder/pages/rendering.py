@@ -1,0 +1,62 @@
+"""The Jinja environment. It is imported only when a page has to be drawn."""
+
+import re
+from base64 import b64encode
+from functools import cache, lru_cache
+from hashlib import sha256
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from autograder.pages import prose, words
+from bayeslab.methods import METHODS
+
+
+@cache
+def environment(*packages: str) -> Environment:
+    """Templates from `packages`, which may build on the ones here."""
+    loader = ChoiceLoader([PackageLoader(name) for name in (*packages, "autograder.pages")])
+    jinja = Environment(
+        loader=loader,
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+    @cache
+    def asset(name: str) -> Markup:
+        return Markup(loader.get_source(jinja, name)[0])
+
+    jinja.globals.update(asset=asset, sections=_sections)
+    jinja.tests.update(picture=prose.is_picture)
+    jinja.filters.update(
+        counted=words.counted,
+        number=words.number,
+        text=words.printable,
+        sentence=_sentence,
+        students_prose=prose.students,
+        staff_prose=prose.staff,
+        phrase=prose.phrase,
+        verbatim=prose.verbatim,
+        script_hash=lambda script: b64encode(sha256(script.encode()).digest()).decode(),
+    )
+    return jinja
+
+
+def render(template: str, **values: Any) -> bytes:
+    return environment().get_template(template).render(values).encode(errors="replace")
+
+
+def _sentence(text: str) -> Markup:
+    """Plain text in which `backticks` mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(words.printable(text, 5_000))))
+
+
+@lru_cache(maxsize=256)
+def _sections(methods: tuple[str, ...]) -> list[tuple[int, str]]:
+    """The chapters and sections that treat these wrong methods."""
+    known = (METHODS[key] for key in methods if key in METHODS)
+    return list(dict.fromkeys((method.chapter, method.section) for method in known))

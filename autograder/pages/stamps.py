@@ -1,0 +1,37 @@
+"""Each page opens with a digest of what it was made from, so an unchanged one is not redrawn."""
+
+import json
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+from bayeslab.methods import METHODS
+
+_OPENING = b"<!doctype html><!-- bayes-course "
+
+
+def stamp(*ingredients: object) -> bytes:
+    text = json.dumps(ingredients, default=_plain, check_circular=False)
+    digest = blake2b(_recipe() + text.encode(), digest_size=16)
+    return _OPENING + digest.hexdigest().encode() + b" -->\n"
+
+
+def opens_with(page: Path, opening: bytes = _OPENING) -> bool:
+    """Whether `page` bears this stamp or, by default, any stamp of ours."""
+    try:
+        with page.open("rb", buffering=0) as file:
+            return file.read(len(opening)) == opening
+    except FileNotFoundError:
+        return False
+
+
+def _plain(value: object) -> object:
+    return value.hex() if isinstance(value, bytes) else vars(value)
+
+
+@cache
+def _recipe() -> bytes:
+    """A digest of this package, so that an upgrade or an edited template redraws every page."""
+    here = Path(__file__).parent
+    files = sorted([*here.glob("*.py"), *here.glob("templates/*.*")])
+    return blake2b(b"".join(map(Path.read_bytes, files)) + repr(METHODS).encode()).digest()

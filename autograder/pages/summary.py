@@ -1,0 +1,89 @@
+"""The figures in the class report."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import ceil
+from statistics import fmean
+
+from autograder.model.assignment import Assignment, Exercise
+from autograder.model.standing import Standing
+from bayeslab.methods import METHODS, Method
+
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Band:
+    """Scores from `low` up to, but not including, the next band's."""
+
+    low: float
+    students: int
+
+
+@dataclass(frozen=True)
+class Success:
+    exercise: Exercise
+    full: int
+    part: int
+    none: int
+    unmarked: int
+    mean: float | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    method: Method
+    students: int
+    exercises: list[tuple[str, str]]  # where it was made, commonest first
+
+
+def distribution(scores: list[float], most: float) -> list[Band]:
+    """At most 13 bands of a round width. Full marks stand alone if the width divides them."""
+    widths = (base * 10**power for power in range(12) for base in (0.5, 1, 2))
+    width = next(width for width in widths if most / width <= 12)
+    last = ceil(most / width + _ROUNDING) - 1
+    counts = Counter(min(max(int(score / width + _ROUNDING), 0), last) for score in scores)
+    return [Band(place * width, counts[place]) for place in range(last + 1)]
+
+
+def successes(assignment: Assignment, standings: list[Standing]) -> list[Success]:
+    found = []
+    for place, exercise in enumerate(assignment.exercises):
+        given = [standing.lines[place].score for standing in standings if standing.lines]
+        scores = [score for score in given if score is not None]
+        full = sum(score >= exercise.points - _ROUNDING for score in scores)
+        part = sum(0 < score < exercise.points - _ROUNDING for score in scores)
+        mean = fmean(scores) if scores else None
+        none, unmarked = len(scores) - full - part, len(given) - len(scores)
+        found.append(Success(exercise, full, part, none, unmarked, mean))
+    return found
+
+
+def mistakes(standings: list[Standing]) -> list[Mistake]:
+    """Wrong methods, by the number of students who used each at least once."""
+    students: Counter[str] = Counter()
+    places: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for standing in standings:
+        used = {
+            (key, (line.exercise.notebook, line.exercise.id))
+            for line in standing.lines
+            for step in line.result.steps
+            for key in step.methods
+            if key in METHODS
+        }
+        students.update({key for key, _ in used})
+        for key, place in sorted(used):
+            places[key][place] += 1
+    return [
+        Mistake(METHODS[key], students[key], [place for place, _ in places[key].most_common()])
+        for key in sorted(students, key=lambda key: (-students[key], key))
+    ]
+
+
+def shared_ids(standings: list[Standing]) -> dict[str, list[Standing]]:
+    """Each id from which more than one student drew their own numbers."""
+    users = defaultdict(list)
+    for standing in standings:
+        for own_id in sorted(set(filter(None, standing.result.own_ids))):
+            users[own_id].append(standing)
+    return {own_id: group for own_id, group in users.items() if len(group) > 1}

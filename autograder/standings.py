@@ -1,0 +1,89 @@
+"""Joins results, marks, the roster and deadlines into where each student stands."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from autograder.lms.deadlines import load_deadlines
+from autograder.lms.roster import enrolments
+from autograder.model.assignment import Assignment, Exercise, RubricItem
+from autograder.model.course import Course
+from autograder.model.results import ExerciseResult, Result
+from autograder.model.standing import Enrolment, Line, Mark, Standing
+from autograder.records.gradebook import Gradebook
+from autograder.records.marks import Entry
+from autograder.records.reopening import answers
+from autograder.records.rubric import Rubric
+
+_UNMARKED = Mark()
+_T = TypeVar("_T")
+
+
+def standings(course: Course, assignment: Assignment) -> list[Standing]:
+    """The whole class in order of id, without the pictures in its answers."""
+    with Gradebook(course) as book, book.reading():
+        return gathered(each_standing(course, assignment, book))
+
+
+def each_standing(course: Course, assignment: Assignment, book: Gradebook) -> Iterator[Standing]:
+    enrolled = dict(enrolments(course, assignment.name))
+    deadlines = load_deadlines(course)
+    rubrics = book.marks(assignment).rubrics
+    exercises = {
+        (e.notebook, e.id): _with_rubric(e, rubrics[e.notebook, e.id]) for e in assignment.exercises
+    }
+    for result, entries in book.results(assignment):
+        enrolment = enrolled.pop(result.student, Enrolment())
+        found = answers(result)
+        lines = tuple(
+            Line(
+                exercise,
+                found.get(key) or _ungraded(exercise),
+                _mark(entries.get(key), rubrics[key]),
+            )
+            for key, exercise in exercises.items()
+            if found
+        )
+        lateness = deadlines.lateness(
+            assignment.name, result.student, result.timestamp, enrolment.marked_late
+        )
+        yield Standing(result, enrolment.name, enrolment.notes + result.notes, lines, lateness)
+    for student, enrolment in enrolled.items():
+        yield Standing(Result(student, "missing"), enrolment.name, enrolment.notes, (), None)
+
+
+def gathered(class_: Iterable[Standing]) -> list[Standing]:
+    """A class made small enough to hold: pictures are dropped, and what repeats is kept once."""
+    seen: dict[Any, Any] = {}
+
+    def once(value: _T) -> _T:
+        first: _T = seen.setdefault(value, value)
+        return first
+
+    def lighter(found: ExerciseResult) -> ExerciseResult:
+        notebook, id, steps = once(found.notebook), once(found.id), once(found.steps)
+        return replace(found, notebook=notebook, id=id, steps=steps, pictures=())
+
+    kept = []
+    for standing in class_:
+        lines = tuple(Line(x.exercise, lighter(x.result), once(x.mark)) for x in standing.lines)
+        result = replace(standing.result, exercises=tuple(line.result for line in lines))
+        kept.append(replace(standing, result=result, lines=lines))
+    return sorted(kept, key=lambda standing: standing.student)
+
+
+def _with_rubric(exercise: Exercise, rubric: Rubric) -> Exercise:
+    return replace(exercise, rubric=tuple(RubricItem(i.text, i.points) for i in rubric.items))
+
+
+def _mark(entry: Entry | None, rubric: Rubric) -> Mark:
+    if entry is None:
+        return _UNMARKED
+    awarded = tuple(item.text for item in rubric.items if item.id in entry.items)
+    return Mark(entry.score, entry.extra_credit, entry.comment, awarded, entry.reopened)
+
+
+def _ungraded(exercise: Exercise) -> ExerciseResult:
+    """An exercise that was added after this work was graded: it has no score, rather than 0."""
+    problem = "This exercise has not been graded yet."
+    return ExerciseResult(exercise.notebook, exercise.id, None, "", False, problem)

@@ -1,0 +1,22 @@
+"""`bayes-course mark`: serve the marking page until Ctrl-C."""
+
+from autograder.marking.refresh import refresh
+from autograder.marking.session import Session
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.pages.words import counted
+
+
+def mark(course: Course, name: str, port: int | None = None, open_browser: bool = True) -> None:
+    if not course.gradebook.exists():
+        raise CourseError(f"Nothing has been graded here. Run `bayes-course grade {name}` first.")
+    session = Session(course, name)
+    session.page(xsrf="")  # says why, if there is nothing to mark
+
+    from autograder.marking.server import make_server
+
+    server = make_server(session, port, open_browser)
+    print(f"Mark {name} at {server.link}\nEach mark is saved at once. Ctrl-C stops.", flush=True)
+    server.start()
+    unmarked = sum(standing.unmarked for standing in refresh(course, name))
+    print(f"Feedback and reports are up to date, with {counted(unmarked, 'answer')} left to mark.")

@@ -1,0 +1,152 @@
+"""The marking page's requests, without the browser."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from autograder.marking.session import Session
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.workflows.mark import mark
+from tests.support.recorded import (
+    SUM,
+    WHY,
+    coded,
+    enrol,
+    entries,
+    give,
+    mark_in_formgrader,
+    quiz,
+    record,
+    result,
+)
+
+STUDENTS = ("ada", "bob", "cyd")
+
+
+class Marker:
+    def __init__(self, session, name, question=WHY):
+        self.session, self.request = session, {"marker": name, "question": question}
+        self.view = {"place": "", "version": ""}
+
+    def ask(self, action, **request):
+        self.view = getattr(self.session, action)(self.view | self.request | request)
+        return self.view
+
+    def open(self, student):
+        return self.ask("show", search=student)
+
+    def give(self, **changes):
+        return self.ask("mark", mark=self.view["mark"] | changes)
+
+    def edit(self, points=(), added=()):
+        return self.ask("rubric", version=self.view["rubricVersion"], points=points, added=added)
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path)
+    record(course, *(result(s, code=f"my_id = '{s}-42'", own_ids=(f"{s}-42",)) for s in STUDENTS))
+    return course
+
+
+@pytest.fixture
+def marker(course):
+    marker = Marker(Session(course, "quiz"), "first")
+    marker.open("ada")
+    return marker
+
+
+def test_names_and_own_ids_are_not_sent_until_asked_for(course, marker):
+    enrol(course, cyd="Cyd Charisse")
+    assert "cyd" not in json.dumps(marker.open("charisse")).lower()
+    view = marker.ask("show", move="stay", names=True)
+    assert view["student"] == "Cyd Charisse · cyd"
+    assert "cyd-42" in view["panes"]["workings"]
+
+
+def test_markers_are_steered_apart_and_told_when_they_meet(marker):
+    other = Marker(marker.session, "second")
+    visited = {other.ask("show", move="waiting")["place"] for _ in range(4)}
+    assert len(visited) == 2
+    assert marker.view["place"] not in visited
+    assert other.open("ada")["shared"]
+
+
+def test_of_many_saves_at_once_one_wins_and_the_rest_are_told(course, marker):
+    markers = [Marker(marker.session, str(n)) for n in range(6)]
+    for each in markers:
+        each.open("ada")
+    with ThreadPoolExecutor(6) as pool:
+        views = list(pool.map(lambda m: m.give(score=1, comment=m.request["marker"]), markers))
+    (winner,) = [str(n) for n, view in enumerate(views) if not view["conflict"]]
+    assert entries(course)[WHY].comment == winner
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda course: mark_in_formgrader(course, "ada", WHY, 1),
+        lambda course: record(course, result("ada", prose="A new answer.")),
+    ],
+    ids=["formgrader", "regrade"],
+)
+def test_a_mark_is_not_saved_over_a_change_that_the_marker_has_not_seen(course, marker, meanwhile):
+    meanwhile(course)
+    assert marker.give(score=3)["conflict"]
+    assert marker.view["mark"]["score"] != 3
+    assert marker.give(score=3)["mark"]["score"] == 3
+
+
+def test_marking_goes_on_through_a_regrade_that_changes_other_things(course, marker):
+    more = quiz(coded("first"), *quiz().exercises)
+    record(course, result("ada", of=more, share=0), assignment=more)
+    assert not marker.give(by_rubric=True, items=[1, 2])["conflict"]
+    assert entries(course)[WHY].score == 3
+    record(course, assignment=quiz(coded()))
+    with pytest.raises(CourseError, match="Reload"):
+        marker.give(score=1)
+
+
+def test_changing_the_rubric_rescores_everyone_without_disturbing_other_markers(course, marker):
+    give(course, "cyd", WHY, score=2)
+    other = Marker(marker.session, "second")
+    other.open("bob")
+    other.give(by_rubric=True, items=[1])
+    marker.give(by_rubric=True, items=[1, 2])
+    marker.edit(points=[(1, 0.5)], added=[("Too long.", -0.25)])
+    assert [entries(course, student)[WHY].score for student in STUDENTS] == [1.5, 0.5, 2]
+    assert other.edit(points=[(2, 0)])["conflict"]
+    assert other.give(items=[1, 3])["mark"]["score"] == 0.25
+    with pytest.raises(CourseError, match="in use"):
+        marker.edit(points=[(3, None)])
+    other.give(items=[1])
+    assert len(marker.edit(points=[(3, None)])["rubric"]) == 2
+
+
+@pytest.mark.parametrize("value", [-4, 3.5, float("nan"), float("inf")])
+def test_impossible_points_are_refused(course, marker, value):
+    with pytest.raises(CourseError, match="from 0 to 3"):
+        marker.give(score=value)
+    with pytest.raises(CourseError, match="at most 3"):
+        marker.edit(points=[(1, value)])
+    assert entries(course) == {}
+
+
+def test_an_override_needs_a_reason_and_a_reopened_one_can_be_dismissed(course, marker):
+    marker.request["question"] = SUM
+    marker.ask("show", move="stay")
+    with pytest.raises(CourseError, match="reason"):
+        marker.give(score=1)
+    marker.give(score=1, comment="Hard-coded.")
+    record(course, result("ada", code="p = h * prior"))
+    assert marker.open("ada")["waiting"] == 1
+    assert "Hard-coded." in marker.view["panes"]["earlier"]
+    assert marker.give(reopened=False)["waiting"] == 0
+
+
+def test_there_is_nothing_to_mark_before_grading(course, tmp_path):
+    for where, name in [(Course(tmp_path / "empty"), "quiz"), (course, "ps9")]:
+        with pytest.raises(CourseError, match=f"bayes-course grade {name}"):
+            mark(where, name)
