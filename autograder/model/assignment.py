@@ -24,6 +24,10 @@ class SourceCell:
         return float(self.nbgrader.get("points", 0))
 
     @property
+    def is_code(self) -> bool:
+        return self.cell_type == "code"
+
+    @property
     def is_answer(self) -> bool:
         return bool(self.nbgrader.get("solution"))
 

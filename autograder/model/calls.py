@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
 from typing import Any
 
 
@@ -12,13 +11,14 @@ class Outcome:
     error: Exception | None = None
 
 
-@singledispatch
 def call_each(function: Callable[..., Any], inputs: Iterable[Sequence[Any]]) -> list[Outcome]:
     """The outcome of `function(*arguments)` for each input.
 
-    The judge registers a version that sends all the inputs to the worker in one message. There,
-    changes that the function makes to its arguments are not seen: call it directly to test those.
+    For a function in a worker, all the inputs go in one message, and changes that it makes to
+    its arguments are not seen: call it directly to test those.
     """
+    if in_one_message := getattr(type(function), "__call_each__", None):
+        return list(in_one_message(function, inputs))
     return [_attempt(function, arguments) for arguments in inputs]
 
 

@@ -1,0 +1,1 @@
+"""From the instructor's source notebooks to an `Assignment` and to what students get."""

@@ -1,0 +1,115 @@
+"""Making the students' version of a notebook with nbgrader's own steps, as the course sets them."""
+
+import copy
+import logging
+from contextlib import chdir
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.stamp import STAMP, checksum
+
+_QUIET = logging.Logger(__name__, logging.CRITICAL)
+
+
+class StampRelease(NbGraderPreprocessor):
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        nb.metadata[STAMP] = {cell.id: checksum(cell.source) for cell in nb.cells if "id" in cell}
+        return nb, resources
+
+
+@dataclass(frozen=True)
+class Versions:
+    source: Any
+    master: Any  # what nbgrader would save in the gradebook
+    released: Any
+
+    def released_file(self) -> bytes:
+        return f"{nbformat.writes(self.released)}\n".encode()
+
+
+def course_config(course: Course) -> Config:
+    if not course.nbgrader_config.is_file():
+        return Config()
+    try:
+        with chdir(course.root):
+            return PyFileConfigLoader(str(course.nbgrader_config)).load_config()
+    except Exception as error:
+        raise CourseError(f"Correct {course.nbgrader_config}: {error}") from error
+
+
+def generate(course: Course, path: Path) -> Versions:
+    config = course_config(course)
+    steps = GenerateAssignment(CourseDirectory(config=config), config=config).preprocessors
+    resources: dict[str, Any] = {
+        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem},
+        "metadata": {"path": str(path.parent)},
+    }
+    where = path.relative_to(course.root)
+    notebook = source = master = _read(path, where)
+    with chdir(course.root):
+        for kind in (*(step for step in steps if step is not StampRelease), StampRelease):
+            if kind is ClearSolutions:
+                _give_ids(notebook)
+                source = copy.deepcopy(notebook)
+            if kind is SaveCells:
+                master = copy.deepcopy(notebook)
+                continue
+            step = kind(config=config, log=_QUIET)
+            _name_failing_cell(step)
+            try:
+                notebook, resources = step.preprocess(notebook, resources)
+            except Exception as error:
+                cell = "".join(getattr(error, "__notes__", ()))
+                cause = str(error.__context__ or error).strip().splitlines()[0]
+                raise CourseError(f"{where}{cell}: {cause}") from error
+    return Versions(source, master, notebook)
+
+
+def _read(path: Path, where: Path) -> Any:
+    try:
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text("utf-8-sig")), 4)
+    except Exception as error:
+        raise CourseError(
+            f"{where} is not a readable notebook. Open it in JupyterLab and save it again."
+        ) from error
+    notebook.metadata.pop("widgets", None)  # saved widgets may show the model's answers
+    return notebook
+
+
+def _give_ids(notebook: Any) -> None:
+    """Ids are what is left of a cell's identity in editors that drop nbgrader's metadata."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    taken: set[str] = set()
+    for cell in notebook.cells:
+        name = cell.get("id") or checksum(_grade_id(cell) or cell.source)
+        while name in taken:
+            name = checksum(name)
+        cell.id = name
+        taken.add(name)
+
+
+def _name_failing_cell(step: Any) -> None:
+    """nbgrader's errors do not say which cell they are about."""
+    process = step.preprocess_cell
+
+    def naming(cell: Any, resources: Any, index: int) -> Any:
+        try:
+            return process(cell, resources, index)
+        except Exception as error:
+            error.add_note(f", cell {_grade_id(cell) or index + 1}")
+            raise
+
+    step.preprocess_cell = naming
+
+
+def _grade_id(cell: Any) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))

@@ -1,0 +1,69 @@
+"""Reading `source/<assignment>/` into an `Assignment`."""
+
+import sys
+from typing import Any
+
+from autograder.authoring.exercises import find_exercises, headings
+from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.files import digest, package_folder
+
+
+def source_digest(course: Course, name: str) -> str:
+    if name not in course.assignments():
+        raise CourseError(
+            f"There is no assignment called {name!r} in source/. "
+            f"The assignments are: {', '.join(course.assignments()) or 'none'}."
+        )
+    folder = course.source(name)
+    files = [*course.notebooks(name), *(folder / path for path in course.supplies(name))]
+    files += [course.nbgrader_config] if course.nbgrader_config.is_file() else []
+    # A new release of this package may read the same source differently.
+    package = package_folder("autograder")
+    return digest(course.root, files) + digest(package, package.glob("authoring/*.py"))
+
+
+def load_assignment(course: Course, name: str) -> Assignment:
+    return load_with_release(course, name)[0]
+
+
+def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, bytes]]:
+    """The assignment, and the students' version of each of its notebooks by file name."""
+    fingerprint = source_digest(course, name)
+    # jsonschema would spend a second building this optional parser, which notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from autograder.authoring.generate import course_config, generate
+
+    versions = {path.stem: generate(course, path) for path in course.notebooks(name)}
+    notebooks = tuple(
+        SourceNotebook(
+            stem,
+            each.released.metadata,
+            tuple(map(_cell, each.source.cells, each.master.cells, each.released.cells)),
+        )
+        for stem, each in versions.items()
+    )
+    texts = (cell.released for cell in notebooks[0].cells if cell.cell_type == "markdown")
+    assignment = Assignment(
+        name=name,
+        title=next((title for text in texts for title in headings(text)), name),
+        course_id=course_config(course).CourseDirectory.get("course_id") or "default_course",
+        digest=fingerprint,
+        notebooks=notebooks,
+        exercises=tuple(each for notebook in notebooks for each in find_exercises(notebook)),
+    )
+    released = {f"{stem}.ipynb": each.released_file() for stem, each in versions.items()}
+    return Assignment.from_json(assignment.to_json()), released  # without nbformat's own types
+
+
+def _cell(source: Any, master: Any, released: Any) -> SourceCell:
+    metadata = master.metadata.get("nbgrader", {})
+    return SourceCell(
+        id=source.id,
+        cell_type=source.cell_type,
+        source=source.source,
+        released=released.source,
+        master=master.source,
+        nbgrader=metadata if "checksum" in metadata else {},
+    )

@@ -1,0 +1,157 @@
+"""The `bayes-course` command. Each verb imports its workflow late, so that `--help` is instant."""
+
+import errno
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.workflows.terminal import say
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_assignment = click.argument("name", metavar="ASSIGNMENT", callback=lambda _, __, v: Path(v).name)
+_unconfined = click.option(
+    "--unconfined", is_flag=True, help="Run student code with your own rights."
+)
+_solutions = click.option(
+    "--solutions/--no-solutions",
+    default=None,
+    help="Put worked solutions in the feedback. The choice is remembered; at first it is no.",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of a term, not of the alphabet
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except CourseError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            raise click.ClickException(
+                f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. "
+                "Nothing is lost: put that right, and run the command again."
+            ) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bayes-course")
+def main() -> None:
+    """Teach and grade a course on Bayes' theorem. Run it in a course folder."""
+
+
+def _course() -> Course:
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / "source").is_dir() and Course(folder).nbgrader_config.is_file():
+            return Course(folder)
+    if Path("source").is_dir():
+        return Course(Path.cwd())
+    raise CourseError(
+        "This is not a course folder: it has no source/. "
+        "Change to one, or make one with `bayes-course init DIR`."
+    )
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Make a new course folder, ready to grade in."""
+    from autograder.workflows.init import init
+
+    init(folder)
+    say(f"Made {folder}. In it, `bayes-course build` makes the zip for your students.")
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default="demo")
+def demo(folder: Path) -> None:
+    """Make a course folder, simulate a class and grade it."""
+    from autograder.workflows.demo import demo
+
+    demo(folder)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
+def lab(jupyter_options: tuple[str, ...]) -> None:
+    """Open the chapters in JupyterLab."""
+    from autograder.workflows.lab import lab
+
+    lab(_course(), jupyter_options)
+
+
+@main.command()
+@_unconfined
+def build(unconfined: bool) -> None:
+    """Make release/ and the students' zip from source/, and verify them."""
+    from autograder.workflows.build import build
+
+    course = _course()
+    students_zip = build(course, unconfined)
+    say(f"Built {', '.join(course.assignments())}.")
+    say("The model solutions score 100%, blanks score 0, and no solution or hidden test goes out.")
+    say(f"Give your students {os.path.relpath(students_zip)}")
+
+
+@main.command()
+@_assignment
+@click.argument("download", metavar="[ZIP_OR_FOLDER]", type=_EXISTING, required=False)
+@click.option("--sheet", type=_FILE, help="The platform's grade sheet, as a roster.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Default: one for each core."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 3600),
+    default=10.0,
+    metavar="SECONDS",
+    help="For each cell or test. Default: 10.",
+)
+@click.option("--force", is_flag=True, help="Grade again what has not changed. Marks are kept.")
+@_solutions
+@_unconfined
+def grade(name: str, **options: Any) -> None:
+    """Take in a download, grade it, and write feedback and reports.
+
+    Without a download, grade what is in submitted/.
+    """
+    from autograder.workflows.grade import grade
+    from autograder.workflows.summary import show_outcome
+
+    course = _course()
+    show_outcome(course, name, grade(course, name, **options))
+
+
+@main.command()
+@_assignment
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: a free one.")
+@click.option("--browser/--no-browser", "open_browser", default=True, help="Open the page.")
+def mark(name: str, **options: Any) -> None:
+    """Mark written answers, question by question."""
+    from autograder.workflows.mark import mark
+
+    mark(_course(), name, **options)
+
+
+@main.command()
+@_assignment
+@click.option("--sheet", type=_FILE, required=True, help="The grade sheet from the platform.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="To upload."
+)
+@click.option("--column", help="The column to fill in, if it is not found by its title.")
+@_solutions
+def export(name: str, **options: Any) -> None:
+    """Fill in the platform's own grade sheet, and zip the feedback."""
+    from autograder.workflows.export import export
+
+    for note in export(_course(), name, **options):
+        say(note.text, note.attention)

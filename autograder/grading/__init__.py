@@ -1,0 +1,1 @@
+"""A submission's path: `reading` → `restoring` → `judging` → `autograded`, joined in `grader`."""

@@ -1,0 +1,38 @@
+"""What a result was made from. While none of it changes, grading again would change nothing."""
+
+from typing import NamedTuple, Self
+
+from autograder.grading.reading.files import HandedIn
+from autograder.grading.tasks import Job
+from autograder.model.files import digest, package_folder
+
+_SCORING_CODE = ("grading", "model", "reference", "sandbox", "scoring")
+
+
+class Fingerprint(NamedTuple):
+    work: str = ""
+    tests: str = ""
+    reference: str = ""
+    settings: str = ""
+
+    @classmethod
+    def of_job(cls, job: Job) -> Self:
+        ours, library = package_folder("autograder"), package_folder("bayeslab")
+        code = (path for part in _SCORING_CODE for path in (ours / part).rglob("*.py"))
+        reference = digest(ours, code) + digest(library, library.rglob("*.py"))
+        return cls("", job.assignment.digest, reference, f"{job.seconds:g},{job.confined}")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*text.split(" "))
+
+    def with_work(self, handed_in: HandedIn) -> Self:
+        return self._replace(work=handed_in.fingerprint())
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+    def changes_since(self, old: Self) -> str:
+        causes = ("new work", "the tests changed", "the reference changed", "other settings")
+        changed = [cause for cause, now, was in zip(causes, self, old, strict=True) if now != was]
+        return " and ".join(changed) if old.work else ""

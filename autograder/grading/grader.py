@@ -1,0 +1,181 @@
+"""One submission, from its files to its result."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from autograder.grading.autograded import autograded_notebook
+from autograder.grading.findings import exercise_results, running_notes
+from autograder.grading.judging.planning import Plan, Rehearsal
+from autograder.grading.judging.proof import prove_confinement
+from autograder.grading.judging.session import Session
+from autograder.grading.judging.sitting import sit
+from autograder.grading.judging.source_code import statements
+from autograder.grading.judging.workspace import Workspace
+from autograder.grading.reading.choosing import Chooser
+from autograder.grading.reading.files import TIMESTAMP, HandedIn, parse_timestamp
+from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
+from autograder.grading.restoring.matching import as_released
+from autograder.grading.restoring.restore import Restorer
+from autograder.grading.tasks import Graded, Job, Task
+from autograder.model.archive import ArchiveError, Entry
+from autograder.model.assignment import SourceNotebook
+from autograder.model.results import ExerciseResult, Note, Result, Score
+from autograder.sandbox import limits
+from autograder.sandbox.launcher import Launcher
+
+MAX_OWN_FILES = 500
+MAX_OWN_BYTES = 100 * limits.MB
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
+
+
+@contextmanager
+def open_grader(job: Job) -> Iterator["Grader"]:
+    """Only a judge's process may do this: it changes the working folder and the import path."""
+    cells = [cell for notebook in job.assignment.notebooks for cell in notebook.cells]
+    modules = {
+        module
+        for cell in cells
+        if cell.is_code
+        for statement in statements(cell.released)
+        for module in statement.modules
+        if not module.startswith("autograder")
+    }
+    with Launcher([job.course.root], sorted(modules), job.confined) as launcher:
+        os.chdir(launcher.folder)
+        tempfile.tempdir = str(launcher.folder)
+        sys.path.append(str(job.course.source(job.assignment.name)))
+        yield Grader(job, launcher)
+
+
+class Grader:
+    def __init__(self, job: Job, launcher: Launcher) -> None:
+        course, name = job.course, job.assignment.name
+        self._job = job
+        self._launcher = launcher
+        self._sources = {notebook.name: notebook for notebook in job.assignment.notebooks}
+        self._workspace = Workspace(launcher.folder, course.source(name), course.supplies(name))
+        if job.confined:
+            with self._session({}) as session:
+                prove_confinement(session, course.notebooks(name)[0])
+        self._plans = {name: self._rehearse(source) for name, source in self._sources.items()}
+        self._restorers = {n: Restorer(s, self._plans[n].asked) for n, s in self._sources.items()}
+        cells = (cell for source in self._sources.values() for cell in source.cells)
+        prose = "".join(cell.released for cell in cells if not cell.is_code)
+        self._illustrations = {  # formgrader looks for them beside the notebook
+            str(path): (course.source(name) / path).read_bytes()
+            for path in course.supplies(name)
+            if path.suffix in _PICTURES and str(path) in prose
+        }
+        self._chooser = Chooser(
+            wanted={n: [as_released(c) for c in s.cells] for n, s in self._sources.items()},
+            others=dict(self._other_notebooks()),
+            answers_in=self._answers_in,
+        )
+
+    def grade(self, task: Task) -> Graded:
+        handed_in = HandedIn.in_folder(task.folder)
+        files = list(handed_in.unpacked())
+        choice = self._chooser.choose(files)
+        timestamp, notes = _read_timestamp(handed_in)
+        notes += choice.refusals
+        if not choice.chosen:
+            reasons = tuple(map(_printable, notes))
+            return Graded(Result(task.student, "unreadable", reasons, timestamp=timestamp))
+        repairs = choice.repairs
+        exercises: list[ExerciseResult] = []
+        outputs = self._illustrations | handed_in.exchange_files(has_time=timestamp is not None)
+        own_ids: list[str] = []
+        for name, source in self._sources.items():
+            if chosen := choice.chosen.get(name):
+                restored = self._restorers[name].restore(chosen.notebook)
+                own_files = _files_beside(chosen.name, files, notes)
+                repairs += restored.repairs
+            else:
+                blank = Notebook([as_released(cell) for cell in source.cells], {})
+                restored, own_files = self._restorers[name].restore(blank), {}
+                repairs.append(Note(f"{name}.ipynb was not found, so it earns no points.", True))
+            with self._session(own_files) as session:
+                sitting = sit(session, self._plans[name], restored.steps)
+                found = list(exercise_results(source, self._plans[name], restored, sitting))
+            exercises += found
+            notes += running_notes(sitting)
+            values = (verdict.value for verdict in sitting.verdicts.values())
+            own_ids += [value.own_id for value in values if type(value) is Score and value.own_id]
+            by_id = {result.id: result for result in found}
+            outputs[f"{name}.ipynb"] = autograded_notebook(source, restored, sitting, by_id)
+        if exercises and not any(result.answer or result.pictures for result in exercises):
+            notes.append(Note("No answers were found: this may be the blank notebook.", True))
+        result = Result(
+            task.student,
+            "repaired" if repairs else "graded",
+            tuple(map(_printable, (*repairs, *notes))),
+            tuple(exercises),
+            tuple(dict.fromkeys(own_ids)),
+            timestamp,
+        )
+        return Graded(result, outputs)
+
+    def _session(self, own_files: Mapping[Path, bytes]) -> Session:
+        return Session(self._launcher, self._workspace, self._job.seconds, own_files)
+
+    def _rehearse(self, source: SourceNotebook) -> Plan:
+        # The first run of a test pays for its imports, which a short limit should not forbid.
+        seconds = max(self._job.seconds, 10)
+        with Session(self._launcher, self._workspace, seconds, {}) as session:
+            return Rehearsal(source, session).plan()
+
+    def _answers_in(self, name: str, notebook: Notebook) -> tuple[str, ...]:
+        restored = self._restorers[name].restore(notebook)
+        return tuple(filter(None, restored.texts.values()))
+
+    def _other_notebooks(self) -> Iterator[tuple[str, list[Cell]]]:
+        course = self._job.course
+        names = [name for name in course.assignments() if name != self._job.assignment.name]
+        paths = {f"the notebook {p.name} of {n}": p for n in names for p in course.notebooks(n)}
+        paths |= {f"the chapter {path.stem}": path for path in course.chapters.glob("*.ipynb")}
+        for description, path in paths.items():
+            with suppress(NotANotebook):
+                yield description, read_notebook(path.read_bytes()).cells
+
+
+def _read_timestamp(handed_in: HandedIn) -> tuple[str | None, list[Note]]:
+    text = handed_in.exchange_files().get(TIMESTAMP, b"")
+    try:
+        return (parse_timestamp(text) if text.strip() else None), []
+    except (ValueError, OverflowError):
+        return None, [Note(f"{TIMESTAMP} does not hold a time, so lateness is unknown.", True)]
+
+
+def _files_beside(notebook: str, files: list[Entry], notes: list[Note]) -> dict[Path, bytes]:
+    """The student's own modules and data, which their code may need."""
+    folder = PurePosixPath(notebook).parent
+    beside = {
+        name: file
+        for file in files
+        if (path := PurePosixPath(file.name)).is_relative_to(folder)
+        and (name := Path(path.relative_to(folder))).parts
+        and name.parts[0] != "bayeslab"
+        and not file.refusal
+        and file.name != TIMESTAMP
+        and not file.name.lower().endswith((".ipynb", ".pdf", ".html"))
+    }
+    if len(beside) > MAX_OWN_FILES or sum(file.size for file in beside.values()) > MAX_OWN_BYTES:
+        text = f"over the limit of {MAX_OWN_FILES} files or {MAX_OWN_BYTES // limits.MB} MB"
+        notes.append(Note(f"The files beside the notebook are {text}, and were left out.", True))
+        return {}
+    contents = {}
+    for name, file in beside.items():
+        try:
+            contents[name] = file.read()
+        except ArchiveError as error:
+            notes.append(Note(str(error), attention=True))
+    return contents
+
+
+def _printable(note: Note) -> Note:
+    return replace(note, text=note.text.encode(errors="replace").decode())

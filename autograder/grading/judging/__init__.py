@@ -1,0 +1,1 @@
+"""Running that order of work: cells in a worker, and tests here."""

@@ -1,0 +1,118 @@
+"""From bytes to cells. Only the text of each cell and hints to its identity are kept."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.model.stamp import STAMP
+
+MAX_CELLS = 2000
+MAX_TEXT = 4_000_000  # characters in all cells; pictures and outputs do not count
+MAX_CONTAINERS = 2_000_000  # JSON lists and objects, which take far more memory than their bytes
+MAX_VALUES = 12_000_000
+MAX_PICTURES = 20  # kept for one cell
+
+_PICTURE = r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/]+={0,2}"
+_SIGNATURES = {
+    b"%pdf": "a PDF export",
+    b"<": "an HTML export",
+    b"pk": "a zip archive or an Office document",
+}
+
+
+class NotANotebook(Exception):
+    """Its text completes the sentence "The file ..."."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    is_code: bool
+    grade_id: str = ""
+    id: str = ""
+    pictures: tuple[str, ...] = ()  # data URIs
+    points: object = None  # what the cell claims to be worth: reported if wrong, never used
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    stamp: dict[str, Any]
+
+
+def read_notebook(content: bytes) -> Notebook:
+    document = _parse(content)
+    sheets = _field(document, "worksheets", list)  # nbformat 3 and before
+    cells = [cell for part in (document, *sheets) for cell in _field(part, "cells", list)]
+    if not cells:
+        raise NotANotebook("has no notebook cells in it")
+    if len(cells) > MAX_CELLS:
+        raise NotANotebook(f"has more than the limit of {MAX_CELLS:,} cells")
+    read = [_cell(cell) for cell in cells]
+    if sum(len(cell.text) for cell in read) > MAX_TEXT:
+        raise NotANotebook(f"has more than the limit of {MAX_TEXT:,} characters in its cells")
+    return Notebook(read, _field(_field(document, "metadata", dict), STAMP, dict))
+
+
+def _parse(content: bytes) -> Any:
+    encoding = json.detect_encoding(content)
+    start = content[:4096].decode(encoding, "replace").strip().lower().encode(errors="replace")
+    if not start and len(content) <= 4096:
+        raise NotANotebook("is empty")
+    for signature, kind in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise NotANotebook(f"is {kind}, not a notebook")
+    if start and not start.startswith(b"{"):
+        raise NotANotebook("is not a notebook")
+    if (
+        content.count(b"[") + content.count(b"{") > MAX_CONTAINERS
+        or content.count(b",") > MAX_VALUES
+    ):
+        raise NotANotebook("has more parts than the limit allows: clear its outputs")
+    text = content.decode(encoding, "replace")
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        raise NotANotebook("is nested deeper than the limit allows") from None
+    except ValueError as error:
+        if isinstance(error, json.JSONDecodeError) and "\n" in text[error.pos :].strip("\0\n\r "):
+            raise NotANotebook(f"is damaged at line {error.lineno}") from None
+        raise NotANotebook("is truncated: it stops part of the way through") from None
+
+
+def _cell(cell: Any) -> Cell:
+    is_code = _field(cell, "cell_type", str) == "code"
+    text = _text(cell, "source") or _text(cell, "input")
+    pictures = []
+    if not is_code:
+        attached = [
+            f"data:{kind};base64,{''.join(_text(attachment, kind).split())}"
+            for attachment in _field(cell, "attachments", dict).values()
+            for kind in ("image/png", "image/jpeg")
+        ]
+        pictures = [uri for uri in attached if re.fullmatch(_PICTURE, uri)]
+        pictures += re.findall(_PICTURE, text)
+        text = re.sub(_PICTURE, "", text)
+    metadata = _field(cell, "metadata", dict)
+    tags = _field(metadata, "nbgrader", dict)
+    return Cell(
+        text,
+        is_code,
+        _field(tags, "grade_id", str),
+        _field(cell, "id", str) or _field(metadata, "id", str),
+        tuple(pictures[:MAX_PICTURES]),
+        tags.get("points"),
+    )
+
+
+def _text(owner: Any, key: str) -> str:
+    lines = _field(owner, key, list) or [_field(owner, key, str)]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
+
+
+def _field(owner: Any, key: str, kind: type) -> Any:
+    """`owner[key]` if it is there and of this kind, else an empty value of the kind."""
+    value = owner.get(key) if isinstance(owner, dict) else None
+    return value if isinstance(value, kind) else kind()

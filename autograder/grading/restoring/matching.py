@@ -1,0 +1,183 @@
+"""Which source cell each of a student's cells is a version of: by id, by text, then by place."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from autograder.grading.reading.notebook import Cell, Notebook
+from autograder.grading.restoring.text import bound_names, without_fences
+from autograder.model.assignment import SourceCell, SourceNotebook
+from autograder.model.stamp import checksum, essence
+
+_ALIKE = 80  # percent
+_COMPARED = 2000  # characters
+
+
+@dataclass(eq=False)
+class Piece:
+    """A cell on its way to being graded."""
+
+    cell: Cell
+    origin: int | None = None  # its place in the source notebook; None for the student's own
+    edited: bool = True  # it differs from what was released
+    restored: bool = False  # it comes from the source, the student's being gone
+    guessed: bool = False  # it was recognised without an id
+    copy_of: int | None = None  # the answer cell that this far-off cell was copied from
+
+    @cached_property
+    def code(self) -> str:
+        return self.cell.text if self.cell.is_code else without_fences(self.cell.text)
+
+    @property
+    def binds(self) -> set[str]:
+        return self._bound if self.edited else set()
+
+    @cached_property
+    def _bound(self) -> set[str]:
+        return bound_names(self.code)
+
+
+class Matcher:
+    def __init__(self, source: SourceNotebook, asked: Mapping[int, Set[str]]) -> None:
+        """`asked` has the names that each code answer must define."""
+        self._source = source.cells
+        self._asked = asked
+        self._released = [essence(cell.released) for cell in source.cells]
+        self._by_grade_id = {c.grade_id: i for i, c in enumerate(source.cells) if c.grade_id}
+        self._by_id = {cell.id: index for index, cell in enumerate(source.cells)}
+
+    def match(self, notebook: Notebook) -> list[Piece]:
+        pieces = [
+            Piece(cell, self._by_grade_id.get(cell.grade_id, self._by_id.get(cell.id)))
+            for cell in notebook.cells
+        ]
+        self._match_by_text(pieces)
+        for piece in pieces:
+            piece.edited = self._is_edited(piece, notebook)
+        pieces = [
+            p for p in pieces if p.origin is not None or p.cell.text.strip() or p.cell.pictures
+        ]
+        pieces = self._without_copies(pieces)
+        for index, cell in enumerate(self._source):
+            if cell.is_answer and not any(piece.origin == index for piece in pieces):
+                self._match_by_place(index, pieces, notebook)
+        return pieces
+
+    def _is_edited(self, piece: Piece, notebook: Notebook) -> bool:
+        if piece.origin is None or (piece.cell.pictures and self._source[piece.origin].is_answer):
+            return True
+        source, text = self._source[piece.origin], essence(piece.cell.text)
+        return not (
+            text == self._released[piece.origin]
+            or checksum(text) == notebook.stamp.get(source.id)
+            or (source.is_test and text == essence(source.source))
+        )
+
+    def _match_by_text(self, pieces: list[Piece]) -> None:
+        """Exact matches come first, so that a close one never takes another's cell."""
+        taken = {piece.origin for piece in pieces}
+        for least in (100, _ALIKE):
+            for index, source in enumerate(self._source):
+                if index in taken or source.is_answer:
+                    continue
+                unmatched = [piece for piece in pieces if piece.origin is None]
+                scores = [self._similarity(piece, index) for piece in unmatched]
+                if scores and max(scores) >= least:
+                    best = unmatched[scores.index(max(scores))]
+                    best.origin, best.guessed = index, True
+                    taken.add(index)
+
+    def _similarity(self, piece: Piece, index: int) -> float:
+        released, text = self._released[index], essence(piece.cell.text[: 50 * _COMPARED])
+        if text == released:
+            return 100
+        if piece.cell.is_code != self._source[index].is_code:
+            return 0
+        if len(released) > 12 and released in text:
+            return 99
+        return min(98, fuzz.ratio(text[:_COMPARED], released[:_COMPARED], score_cutoff=_ALIKE))
+
+    def _without_copies(self, pieces: list[Piece]) -> list[Piece]:
+        """Leave one version of each given cell, and one run of parts for each answer."""
+        dropped: set[Piece] = set()
+        versions: dict[int, list[Piece]] = {}
+        for piece in pieces:
+            if piece.origin is not None:
+                versions.setdefault(piece.origin, []).append(piece)
+        copied = {index: found for index, found in versions.items() if len(found) > 1}
+        for index in sorted(copied, key=lambda index: self._source[index].is_answer):
+            kept = self._true_versions(index, copied[index], pieces)
+            for piece in set(copied[index]) - set(kept):
+                piece.origin = None
+                piece.copy_of = index if self._source[index].is_answer else None
+                if not piece.edited or any(piece.cell.text == k.cell.text for k in kept):
+                    dropped.add(piece)
+        # A copy that has lost its ids is known by its text.
+        unchanged = set(self._released) - {self._released[i] for i in self._unmatched(versions)}
+        return [
+            piece
+            for piece in pieces
+            if piece not in dropped
+            and not (piece.origin is None and essence(piece.cell.text) in unchanged)
+        ]
+
+    def _unmatched(self, matched: Mapping[int, object]) -> list[int]:
+        return [index for index in range(len(self._source)) if index not in matched]
+
+    def _true_versions(self, index: int, versions: list[Piece], pieces: list[Piece]) -> list[Piece]:
+        if not self._source[index].is_answer:
+            return [max(versions, key=lambda p: (not p.edited, self._similarity(p, index)))]
+        # Split the versions into runs that no other cell of the assignment interrupts.
+        runs: dict[tuple[int, int], list[Piece]] = {}
+        before = (-1, 0)
+        for place, piece in enumerate(pieces):
+            if piece.origin == index:
+                runs.setdefault(before, []).append(piece)
+            elif self._is_landmark(piece):
+                before = (piece.origin or 0, place)
+        # The run in the right place follows the nearest earlier cell of the source.
+        home = max(runs, key=lambda before: (before[0] if before[0] < index else -2, -before[1]))
+        return [piece for piece in runs[home] if piece.edited] or runs[home][:1]
+
+    def _match_by_place(self, index: int, pieces: list[Piece], notebook: Notebook) -> None:
+        source, names = self._source[index], self._asked.get(index, set())
+        others = set().union(*self._asked.values()) - names
+        fitting = [
+            piece
+            for piece in self._gap(index, pieces)
+            if piece.binds & names
+            or essence(piece.cell.text) == self._released[index]
+            or (piece.cell.is_code == source.is_code and not piece.binds & others)
+        ]
+        if fitting:
+            best = max(
+                fitting,
+                key=lambda p: (bool(p.binds & names), p.cell.is_code == source.is_code),
+            )
+            best.origin, best.guessed = index, True
+            best.edited = self._is_edited(best, notebook)
+
+    def _gap(self, index: int, pieces: list[Piece]) -> list[Piece]:
+        """The unmatched cells between this source cell's nearest surviving neighbours."""
+        earlier = [
+            (piece.origin, place)
+            for place, piece in enumerate(pieces)
+            if piece.origin is not None and piece.origin < index and self._is_landmark(piece)
+        ]
+        gap = []
+        for piece in pieces[max(earlier)[1] + 1 if earlier else 0 :]:
+            if piece.origin is None:
+                gap.append(piece)
+            elif piece.origin > index and self._is_landmark(piece):
+                break
+        return gap
+
+    def _is_landmark(self, piece: Piece) -> bool:
+        """Tests are not: where a student has put one decides nothing."""
+        return piece.origin is not None and not self._source[piece.origin].is_test
+
+
+def as_released(cell: SourceCell) -> Cell:
+    return Cell(cell.released, cell.is_code, cell.grade_id, cell.id)

@@ -1,0 +1,148 @@
+"""The judge's line to one worker. Any misbehaviour of the worker ends it, as `WorkerLost`."""
+
+import builtins
+import errno
+import select
+import signal
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from autograder.sandbox import limits
+from autograder.sandbox.channel import Channel, TooLarge
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.watchdog import OUT_OF_MEMORY, TICK, Watchdog, WorkerLost
+
+
+@dataclass(frozen=True)
+class CellError:
+    kind: str  # the name of a built-in exception
+    message: str
+    line: int
+
+
+@dataclass(frozen=True)
+class CellRun:
+    printed: str = ""
+    cut: bool = False
+    pictures: tuple[str, ...] = ()  # PNG, in base64
+    error: CellError | None = None
+    lost: str = ""  # why the worker did not survive this cell
+
+
+class Connection:
+    def __init__(self, launcher: Launcher, seconds: float) -> None:
+        self._launcher = launcher
+        pid, self._link = launcher.start_worker()
+        self._link.settimeout(TICK)
+        self.watchdog = Watchdog(pid, launcher.folder, seconds, self._has_replied)
+        self._channel = Channel(self._link, self.watchdog.check)
+        self.lost = ""
+        self._exit_code: int | None = None
+
+    def run_cell(self, code: str) -> CellRun:
+        self.watchdog.restart()
+        try:
+            reply = self.ask("run", code)
+            with self.distrusting():
+                run = CellRun(
+                    _text(reply["printed"], limits.PRINTED),
+                    bool(reply["cut"]),
+                    tuple(map(_png, reply["pictures"][: limits.PICTURES])),
+                    None if reply["error"] is None else _cell_error(*reply["error"]),
+                )
+            self.settle(run.error.kind if run.error else "")
+        except WorkerLost as lost:
+            return CellRun(lost=str(lost))
+        return run
+
+    def settle(self, error_kind: str) -> None:
+        """End a worker that has used up a resource, so that the cell to blame is the one to pay."""
+        if error_kind == "MemoryError":
+            self.lose(OUT_OF_MEMORY)
+        with self.distrusting():
+            self.watchdog.finish()
+
+    def ask(self, *request: Any, on_callback: Callable[[Any, Any], Any] | None = None) -> Any:
+        """Send a request, and serve the worker's callbacks until its reply comes."""
+        if self.lost:
+            raise WorkerLost(self.lost)
+        while True:
+            try:
+                self._send(request)
+            except ConnectionError:
+                self._died()
+            with self.distrusting():
+                message = self._channel.receive()
+            self.watchdog.heard()
+            match message:
+                case ["reply", reply]:
+                    return reply
+                case ["too large"]:
+                    self.lose(f"made a value larger than {limits.MESSAGE // limits.MB} MB")
+                case ["callback", number, arguments] if on_callback:
+                    request = ("return", *on_callback(number, arguments))
+                case _:
+                    self._interfered()
+
+    @contextmanager
+    def distrusting(self) -> Iterator[None]:
+        """Whatever goes wrong while reading what the worker sent is the worker's doing."""
+        try:
+            yield
+        except WorkerLost as lost:
+            self.lose(str(lost))
+        except (EOFError, ConnectionError):
+            self._died()
+        except Exception:
+            self._interfered()
+
+    def lose(self, reason: str) -> NoReturn:
+        self.lost = self.lost or reason
+        self.close()
+        raise WorkerLost(self.lost) from None
+
+    def close(self) -> int:
+        if self._exit_code is None:
+            self._exit_code = self._launcher.stop_worker()
+            self._link.close()
+        return self._exit_code
+
+    def _send(self, request: Any) -> None:
+        try:
+            self._channel.send(request)
+        except (WorkerLost, TooLarge) as problem:
+            self.lose(str(problem))
+
+    def _died(self) -> NoReturn:
+        killer = -self.close()
+        if killer == -errno.ENOMEM:
+            self.lose(OUT_OF_MEMORY)
+        if killer in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGILL, signal.SIGFPE):
+            self.lose(f"crashed Python ({signal.strsignal(killer)})")
+        self.lose("made Python exit")
+
+    def _interfered(self) -> NoReturn:
+        self.lose("interfered with the grader")
+
+    def _has_replied(self) -> bool:
+        return bool(select.select([self._link], [], [], 0)[0])
+
+
+def _text(value: str, length: int) -> str:
+    return str.encode(value[:length], errors="replace").decode()
+
+
+def _png(content: str) -> str:
+    png = b64decode(content[: 2 * limits.MB])
+    if not png.startswith(b"\x89PNG"):
+        raise ValueError("not a picture")
+    return b64encode(png).decode()
+
+
+def _cell_error(kind: str, message: str, line: int) -> CellError:
+    if not issubclass(getattr(builtins, kind), BaseException):
+        raise ValueError("not an exception")
+    return CellError(kind, _text(message, 500), max(0, min(int(line), 10**6)))

@@ -1,0 +1,81 @@
+"""The judge's half of the wire: what a test's values become in the worker, and the reverse."""
+
+from base64 import b64encode
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from autograder.sandbox import limits, proxies, wire
+
+
+class Crossing:
+    def __init__(self, owner: proxies.Owner) -> None:
+        self._owner = owner
+        self._known: dict[int, Any] = {}
+        self.callbacks: list[Any] = []
+
+    def encode(self, value: Any) -> Any:
+        return wire.encode(value, self._encode_other)
+
+    def decode(self, data: Any) -> Any:
+        return wire.decode(data, self._decode_other)
+
+    def decode_error(self, data: list[Any]) -> BaseException:
+        error = self._decode_other(data[0])
+        if not issubclass(type(error), BaseException):
+            raise ValueError("not an exception")
+        arguments = self.decode(data[1])
+        vars(BaseException)["args"].__set__(error, arguments if type(arguments) is tuple else ())
+        return error  # type: ignore[no-any-return]
+
+    def _encode_other(self, value: Any) -> Any:
+        if source := proxies.origin(value):
+            if source[0] is not self._owner:
+                raise RuntimeError("this object was lost when an earlier test stopped the worker")
+            return ["yours", source[1]]
+        if callable(value) and not _is_self_contained(value):
+            self.callbacks.append(value)
+            return ["callback", len(self.callbacks) - 1]
+        return ["pickle", b64encode(cloudpickle.dumps(value)).decode()]
+
+    def _decode_other(self, data: list[Any]) -> Any:
+        match data:
+            case ["object", int(number), description]:
+                if number not in self._known:
+                    kind = self._class(description)
+                    self._known[number] = proxies.new_proxy(self._owner, number, kind)
+                return self._known[number]
+        return proxies.as_value(self._class(data))
+
+    def _class(self, description: list[Any], depth: int = 0) -> type:
+        match description:
+            case ["class", int(number), str(module), str(name), bases, methods] if (
+                depth < limits.DEPTH
+            ):
+                if number not in self._known:
+                    parents = [self._class(base, depth + 1) for base in bases]
+                    self._known[number] = proxies.mirror_class(
+                        self._owner, number, module, name, parents, methods
+                    )
+                if issubclass(type(kind := self._known[number]), type):
+                    return kind  # type: ignore[no-any-return]
+        raise ValueError("not a class")
+
+
+def _is_self_contained(function: Any) -> bool:
+    """Whether a copy would do as well as the original. A copy spares a round trip for each call."""
+    if isinstance(function, BuiltinFunctionType):
+        return isinstance(function.__self__, ModuleType)  # `math.sin`, but not `calls.append`
+    if type(function) is not FunctionType:
+        return isinstance(function, type | np.ufunc)
+    code = function.__code__
+    used = [function.__globals__[name] for name in code.co_names if name in function.__globals__]
+    return (
+        function.__module__ == "__main__"
+        and not function.__closure__
+        and not function.__defaults__
+        and not any(isinstance(constant, CodeType) for constant in code.co_consts)
+        and all(isinstance(value, ModuleType) for value in used)
+    )

@@ -1,0 +1,19 @@
+"""The environment variables of judges and workers."""
+
+GRADING_ENVIRONMENT = {
+    "NBGRADER_EXECUTION": "autograde",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
+
+# All that a worker gets of the instructor's: where caches are, and what libraries need to load.
+INHERITED = (
+    "HOME",
+    "MPLCONFIGDIR",
+    "XDG_CACHE_HOME",
+    "PYTHONPYCACHEPREFIX",
+    "LD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+)

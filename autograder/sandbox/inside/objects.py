@@ -1,0 +1,97 @@
+"""The worker's half of the wire: objects that are not plain data stay here, behind a number."""
+
+import enum
+import pickle
+from base64 import b64decode
+from collections import defaultdict, deque
+from collections.abc import Callable, ItemsView, KeysView, ValuesView
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox import wire
+from autograder.sandbox.channel import TooLarge
+from autograder.sandbox.operations import OPERATIONS
+
+_SCALARS: dict[type, Callable[[Any], Any]] = {
+    float: float.__float__,
+    int: int.__int__,
+    str: str.__str__,
+    Fraction: Fraction,
+    Decimal: Decimal,
+}
+_CONTAINERS: dict[type, Callable[[Any], Any]] = {
+    np.ndarray: np.asarray,
+    **{kind: kind for kind in (list, tuple, dict, set, frozenset, deque)},
+    KeysView: set,
+    ItemsView: set,
+    ValuesView: list,
+}
+
+
+class Objects:
+    def __init__(self, call_judge: Callable[..., Any]) -> None:
+        self._call_judge = call_judge
+        self._kept: dict[int, Any] = {}
+        self._classes: dict[type, list[Any]] = {}
+
+    def encode(self, value: Any) -> Any:
+        try:
+            return wire.encode(value, self._encode_other)
+        except TooLarge:
+            return self._handle(value)
+
+    def decode(self, data: Any) -> Any:
+        return wire.decode(data, self._decode_other)
+
+    def encode_error(self, error: BaseException) -> list[Any]:
+        return [self._handle(error), self.encode(error.args)]
+
+    def _encode_other(self, value: Any) -> Any:
+        if isinstance(value, type):
+            return self._describe(value)
+        if type(value) is defaultdict:
+            return self.encode(dict(value))
+        if not isinstance(value, enum.Enum):
+            for kind, as_plain in _SCALARS.items():
+                if issubclass(type(value), kind):
+                    return self.encode(as_plain(value))
+        return self._handle(value)
+
+    def _handle(self, value: Any) -> list[Any]:
+        return ["object", self._keep(value), self._describe(type(value))]
+
+    def _describe(self, kind: type) -> list[Any]:
+        if kind not in self._classes:
+            bases = [self._describe(base) for base in kind.__bases__ if base is not object]
+            methods = [
+                name
+                for name in OPERATIONS
+                if name.startswith("__") and any(name in vars(base) for base in kind.__mro__)
+            ]
+            module = str(kind.__module__)
+            self._classes[kind] = ["class", self._keep(kind), module, kind.__name__, bases, methods]
+        return self._classes[kind]
+
+    def _keep(self, value: Any) -> int:
+        self._kept[id(value)] = value
+        return id(value)
+
+    def _decode_other(self, data: list[Any]) -> Any:
+        match data:
+            case ["yours", number]:
+                return self._kept[number]
+            case ["callback", number]:
+                return partial(self._call_judge, number)
+        # Unpickling is safe in this direction only: the judge is trusted.
+        return pickle.loads(b64decode(data[1]))
+
+
+def plain_copy(value: Any) -> Any:
+    """The data in an instance of a subclass of a plain container, or None."""
+    return next(
+        (copy(value) for kind, copy in _CONTAINERS.items() if isinstance(value, kind)), None
+    )

@@ -1,0 +1,120 @@
+"""The fork server: loads the libraries once, confines itself, then forks a worker on request.
+
+It is started by exec with a clean environment, and reads nothing of any submission, so a worker
+inherits no answer and no classmate's work.
+"""
+
+import builtins
+import errno
+import gc
+import importlib
+import os
+import random
+import resource
+import signal
+import socket
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+import psutil
+
+from autograder.sandbox import limits, scratch
+from autograder.sandbox.channel import Channel
+from autograder.sandbox.inside.shell import Shell
+from autograder.sandbox.inside.worker import Worker
+
+
+def main() -> None:
+    control = socket.socket(fileno=int(sys.argv[1]))
+    replies = Channel(control)
+    setup = replies.receive()
+    folder = Path(setup["scratch"])
+    shell = _warm_up(folder, setup["preload"])
+    memory = psutil.Process().memory_info().vms + limits.MEMORY
+    try:
+        confine_worker = _confine(setup, folder)
+    except Exception as error:
+        replies.send(f"{type(error).__name__}: {error}")
+        return
+    replies.send(None)
+    gc.freeze()  # or each worker's first collection would copy all of this process's memory
+
+    with suppress(OSError):
+        while links := socket.recv_fds(control, 1, 1)[1]:
+            worker = os.fork()
+            if worker == 0:
+                control.close()
+                _become_worker(links[0], shell, memory, confine_worker)
+            os.close(links[0])
+            os.setpgid(worker, worker)
+            try:
+                replies.send(worker)
+                control.recv(1)  # the judge has finished with this worker, or has died
+            finally:
+                with suppress(OSError):  # macOS refuses to signal a group that has ended
+                    os.killpg(worker, signal.SIGKILL)
+                _, status = os.waitpid(worker, 0)
+            replies.send(os.waitstatus_to_exitcode(status))
+    scratch.empty(folder)
+
+
+def _warm_up(folder: Path, preload: list[str]) -> Shell:
+    os.chdir(folder)
+    shell = Shell.start(str(folder))
+    for module in preload:
+        with suppress(Exception):  # the cell that imports it will say what is wrong
+            importlib.import_module(module)
+    # matplotlib loads its backend and fonts when it first draws.
+    shell.run("__import__('matplotlib.pyplot').pyplot.figure().text(0, 0, 'warm')")
+    shell.user_ns.pop("_", None)
+    # Students get a copy of the builtins, so that replacing one breaks only their own code.
+    theirs = sys.modules["builtins"] = ModuleType("builtins")
+    vars(theirs).update(vars(builtins))
+    shell.user_ns["__builtins__"] = shell.user_ns["__builtin__"] = theirs
+    warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+    os.environ["HOME"] = os.environ["TMPDIR"] = str(folder)
+    sys.path.insert(0, "")
+    sys.dont_write_bytecode = True
+    return shell
+
+
+def _confine(setup: dict[str, Any], folder: Path) -> Callable[[], None]:
+    if not setup["confined"]:
+        return lambda: None
+    system = "macos" if sys.platform == "darwin" else "linux"
+    confine_server = importlib.import_module(f"{__package__}.{system}").confine_server
+    readable, listable = ([Path(path) for path in setup[key]] for key in ("readable", "listable"))
+    confine_worker: Callable[[], None] = confine_server(readable, listable, folder)
+    return confine_worker
+
+
+def _become_worker(link: int, shell: Shell, memory: int, confine: Callable[[], None]) -> NoReturn:
+    try:
+        os.dup2(1, 2)  # until now, errors went to the instructor's terminal
+        for limit, most in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
+            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        ):
+            resource.setrlimit(limit, (most, most))
+        if sys.platform == "linux":  # macOS ignores it; there the watchdog limits memory
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        # The same draws in every run, so that grading again changes no score.
+        random.seed(0)
+        np.random.seed(0)
+        confine()
+        Worker(socket.socket(fileno=link), shell).serve()
+    except MemoryError:
+        os._exit(errno.ENOMEM)
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

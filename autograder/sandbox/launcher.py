@@ -1,0 +1,88 @@
+"""The judge's hold on its fork server."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from autograder.model.errors import CourseError
+from autograder.sandbox import scratch
+from autograder.sandbox.channel import Channel
+from autograder.sandbox.environment import GRADING_ENVIRONMENT, INHERITED
+from autograder.sandbox.readable import worker_access
+
+
+def cannot_confine(reason: str) -> CourseError:
+    return CourseError(
+        f"Student code cannot be confined on this machine ({reason}).\n"
+        "Grading needs macOS, or Linux 5.13 or later with Landlock enabled and libseccomp "
+        "installed. To run student code with your own rights instead, add --unconfined."
+    )
+
+
+class Launcher:
+    """Starts workers one at a time, all in the same scratch folder."""
+
+    def __init__(self, private: Sequence[Path], preload: Sequence[str], confined: bool) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="bayes-course-")).resolve()
+        self._control, theirs = socket.socketpair()
+        self._replies = Channel(self._control)
+        with theirs:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.inside.server", str(theirs.fileno())],
+                env=GRADING_ENVIRONMENT
+                | {key: os.environ[key] for key in INHERITED if key in os.environ},
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        access = worker_access(private)
+        self._replies.send(
+            {
+                "scratch": str(self.folder),
+                "preload": preload,
+                "confined": confined,
+                "readable": list(map(str, access.readable)),
+                "listable": list(map(str, access.listable)),
+            }
+        )
+        self._is_warm = False
+
+    def start_worker(self) -> tuple[int, socket.socket]:
+        if not self._is_warm and (reason := self._reply()):
+            raise cannot_confine(reason)
+        self._is_warm = True
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+        return self._reply(), ours
+
+    def stop_worker(self) -> int:
+        """End the worker, and return its exit code: negative for the signal that killed it."""
+        self._control.send(b"-")
+        return int(self._reply())
+
+    def _reply(self) -> Any:
+        try:
+            return self._replies.receive()
+        except (EOFError, ConnectionError):
+            raise CourseError(
+                "The process that starts workers has stopped. Run the command again to finish."
+            ) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._control.close()
+        self._server.wait()
+        scratch.empty(self.folder)
+        self.folder.rmdir()

@@ -1,0 +1,72 @@
+"""Global names that a test and a student's code both use, kept the same on both sides."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from autograder.sandbox import wire
+from autograder.sandbox.channel import TooLarge
+
+_ABSENT = object()
+_GONE = ["gone"]
+_WATCHED_LENGTH = 1000  # longer containers are noticed when rebound, but not when changed in place
+
+
+class SharedNames:
+    def __init__(self, namespace: dict[str, Any], encode: Callable[[Any], Any]) -> None:
+        self._namespace = namespace
+        self._encode = encode
+        self._seen: dict[str, tuple[Any, Any]] = {}
+
+    def watch(self, names: Iterable[str]) -> None:
+        self._seen = {name: self._state(name) for name in names}
+
+    def current(self, names: Iterable[str]) -> dict[str, Any]:
+        return {
+            name: self._encode(self._namespace[name]) if name in self._namespace else _GONE
+            for name in names
+        }
+
+    def changes(self) -> dict[str, Any]:
+        """The watched names that were rebound, changed or deleted since the last look."""
+        changed = []
+        for name, (value, content) in self._seen.items():
+            now = self._seen[name] = self._state(name)
+            if now[0] is not value or now[1] != content:
+                changed.append(name)
+        return self.current(changed)
+
+    def apply(self, changes: dict[str, Any], decode: Callable[[Any], Any]) -> None:
+        for name, data in changes.items():
+            if data == _GONE:
+                self._namespace.pop(name, None)
+            else:
+                self._namespace[name] = decode(data)
+            if name in self._seen:
+                self._seen[name] = self._state(name)
+
+    def _state(self, name: str) -> tuple[Any, Any]:
+        value = self._namespace.get(name, _ABSENT)
+        if type(value) in wire.MUTABLE:
+            length = value.size if hasattr(value, "size") else len(value)
+            if length <= _WATCHED_LENGTH:
+                return value, content_of(value)
+        return value, None
+
+
+def plain_content(value: Any) -> str:
+    """A digest that is the same in any process, or nothing if the value is not all plain data."""
+    others: list[Any] = []
+    with suppress(TooLarge):
+        content = repr(wire.encode(value, others.append))
+        return "" if others else hashlib.sha256(content.encode()).hexdigest()
+    return ""
+
+
+def content_of(container: Any) -> str:
+    """A text that changes when the container does."""
+    try:
+        return repr(wire.encode(container, id))
+    except TooLarge:
+        return ""

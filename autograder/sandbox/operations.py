@@ -1,0 +1,71 @@
+"""What a test can do to a student's object, by the name of the special method that does it."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+Operation = Callable[..., Any]
+
+# Nothing that these return is worth more than the same value returned outright.
+HARMLESS: dict[str, Operation] = {
+    "__call__": operator.call,
+    "__iter__": iter,
+    "__next__": next,
+    "__reversed__": reversed,
+    "__len__": len,
+    "__getitem__": operator.getitem,
+    "__bool__": bool,
+    "__int__": int,
+    "__float__": float,
+    "__repr__": repr,
+    "__str__": str,
+    "__format__": format,
+    "__hash__": hash,
+    "__array__": lambda value, dtype=None, copy=None: np.asarray(value, dtype),
+}
+
+COMPARISONS: dict[str, Operation] = {
+    f"__{name}__": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+}
+
+
+def _reflected(operation: Operation) -> Operation:
+    return lambda value, other: operation(other, value)
+
+
+_ARITHMETIC = (
+    "add",
+    "sub",
+    "mul",
+    "matmul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "and",
+    "or",
+    "xor",
+)
+
+# With these an object could tell a test what it wants to hear, as in `abs(answer - right) < 0.01`.
+# A test gets them only if it needed them for the model solution.
+GUARDED: dict[str, Operation] = {
+    "getattr": getattr,
+    "setattr": setattr,
+    "__contains__": operator.contains,
+    "__setitem__": operator.setitem,
+    "__delitem__": operator.delitem,
+    "__neg__": operator.neg,
+    "__invert__": operator.invert,
+    "__abs__": abs,
+    "__round__": round,
+    "__enter__": lambda value: value.__enter__(),
+    "__exit__": lambda value, *failure: value.__exit__(*failure),
+    **{f"__{name}__": getattr(operator, f"__{name}__") for name in _ARITHMETIC},
+    **{f"__r{name}__": _reflected(getattr(operator, f"__{name}__")) for name in _ARITHMETIC},
+    **COMPARISONS,
+}
+
+OPERATIONS = HARMLESS | GUARDED

@@ -1,0 +1,55 @@
+"""Which files a worker may read: Python and its libraries, less anything that holds an answer."""
+
+import site
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.model.files import package_folder
+
+_SYSTEM = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/mime.types
+    /usr/share/fonts /usr/share/zoneinfo /usr/share/matplotlib /dev/urandom /System/Library
+"""
+
+
+@dataclass
+class Access:
+    readable: list[Path] = field(default_factory=list)
+    listable: list[Path] = field(default_factory=list)  # names only, as importing needs
+
+    def allow(self, path: Path, secrets: set[Path]) -> None:
+        """Allow `path` but for the secrets in it. Neither sandbox can exclude a subfolder."""
+        if path in secrets or not path.exists():
+            return
+        if not any(secret.is_relative_to(path) for secret in secrets):
+            self.readable.append(path)
+            return
+        if path.name.endswith("-packages"):
+            self.listable.append(path)
+        for child in path.iterdir():
+            if not child.is_symlink():  # a link's target is judged where it really is
+                self.allow(child, secrets)
+
+
+def worker_access(private: Iterable[Path]) -> Access:
+    """A library folder inside a private one is allowed: `.venv` may be in the course."""
+    roots = {
+        Path(path).resolve()
+        for path in (
+            *_SYSTEM.split(),
+            *(f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)),
+            *site.getsitepackages(),
+            site.getusersitepackages(),
+            str(package_folder("bayeslab")),
+        )
+    }
+    autograder = package_folder("autograder")
+    secrets = {autograder, *(path.resolve() for path in private)}
+    for root in roots:  # other installations of this package hold the same answers
+        secrets.update(root.glob("python*/*-packages/autograder"), root.glob("autograder"))
+    access = Access()
+    for root in sorted(roots):
+        access.allow(root, secrets)
+    return access

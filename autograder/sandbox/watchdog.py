@@ -1,0 +1,99 @@
+"""Stopping a worker that takes too much, in a way that the machine's load does not affect.
+
+The time charged is the worker's processor time plus the time it is seen asleep. Time that it spends
+ready to run but waiting for a core is free.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+
+from autograder.sandbox import limits, scratch
+
+TICK = 0.05
+OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB:,} MB)"
+_BRIEF = 0.002  # a cell this short has had no time to use anything up
+_AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+_PATIENCE = 100  # times the limit, by the clock: the last resort for a worker that is never charged
+
+
+class WorkerLost(BaseException):
+    """The worker died or was stopped. Its text completes the sentence "Your code ...".
+
+    Not an Exception, so that a test's own `except Exception` lets it through.
+    """
+
+
+def timed_out(seconds: float) -> WorkerLost:
+    return WorkerLost(f"timed out: it ran past the time limit of {seconds:g} s")
+
+
+class Watchdog:
+    def __init__(self, pid: int, folder: Path, seconds: float, has_replied: Callable[[], bool]):
+        self._pid = pid
+        self._folder = folder
+        self._seconds = seconds
+        self._has_replied = has_replied
+        self._looked = time.monotonic()
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin a cell or a test."""
+        self.charged = 0.0
+        self._started = time.monotonic()
+        self._processor: float | None = None
+        self._was_asleep = False
+
+    def check(self) -> None:
+        now = time.monotonic()
+        elapsed = now - self._looked
+        if elapsed < TICK:
+            return
+        self._looked = now
+        with suppress(psutil.NoSuchProcess):  # the channel is about to report it
+            self._charge(elapsed)
+            self._check_quotas()
+        if self.charged > self._seconds or now - self._started > _PATIENCE * (self._seconds + 1):
+            raise timed_out(self._seconds)
+
+    def finish(self) -> None:
+        """End a cell or a test."""
+        if time.monotonic() - self._started > _BRIEF:
+            with suppress(psutil.NoSuchProcess):
+                self._check_quotas()
+
+    @cached_property
+    def _worker(self) -> psutil.Process:
+        return psutil.Process(self._pid)
+
+    def _charge(self, elapsed: float) -> None:
+        with self._worker.oneshot():
+            processor = sum(self._worker.cpu_times()[:2])
+            asleep = self._worker.status() not in _AWAKE
+            threads = self._worker.num_threads()
+        used = 0.0 if self._processor is None else processor - self._processor
+        self._processor = processor
+        # With threads, the main one sleeps while the others compute.
+        asleep = asleep and not (threads > 1 and used) and not self._has_replied()
+        self.charged += used + (elapsed if self._was_asleep else TICK) * asleep
+        self._was_asleep = asleep
+
+    def _check_quotas(self) -> None:
+        if self._worker.num_threads() > limits.THREADS:
+            raise WorkerLost(f"started more than {limits.THREADS} threads")
+        if (
+            self._worker.memory_info().rss > limits.MEMORY * 1.25
+        ):  # the libraries' share is not the student's
+            raise WorkerLost(OUT_OF_MEMORY)
+        if scratch.is_overfull(self._folder):
+            raise WorkerLost(
+                f"wrote more than {limits.DISK // limits.MB} MB or {limits.DISK_ENTRIES:,} files"
+            )
+
+    def heard(self) -> None:
+        """The worker has sent a whole message, so it has not slept since the last look."""
+        self._was_asleep = False

@@ -1,0 +1,95 @@
+"""`bayes-course build`: `source/` to `release/` and the students' zip, if every check passes."""
+
+import json
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from autograder.authoring import handout
+from autograder.authoring.handout import Files
+from autograder.authoring.leaks import check_for_leaks
+from autograder.authoring.load import load_with_release
+from autograder.grading.panel import available_cores, grade_all
+from autograder.grading.tasks import Job, Task
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.files import write_whole
+from autograder.model.lock import exclusive
+from autograder.records.gradebook import Gradebook
+
+
+def build(course: Course, unconfined: bool = False) -> Path:
+    """Returns the students' zip."""
+    if not course.assignments():
+        raise CourseError("There is no notebook in source/<assignment>/ to build from.")
+    with exclusive(course):
+        jobs, releases = [], {}
+        for name in course.assignments():
+            assignment, notebooks = load_with_release(course, name)
+            supplies = {
+                p.as_posix(): (course.source(name) / p).read_bytes() for p in course.supplies(name)
+            }
+            releases[name] = supplies | notebooks | handout.library()
+            jobs.append(Job(course, assignment, confined=not unconfined))
+        everything = handout.chapters(course)
+        for name, files in releases.items():
+            everything |= handout.inside(name, files)
+
+        texts = {name: _text(name, content) for name, content in everything.items()}
+        for job in jobs:
+            check_for_leaks(job.assignment, texts)
+        with ThreadPoolExecutor(available_cores()) as threads:
+            list(threads.map(_check_scores, jobs, releases.values()))
+
+        with Gradebook(course) as book:
+            for job in jobs:
+                book.save_assignment(job.assignment)
+        for name, files in releases.items():
+            handout.write_files(course.release(name), files)
+            for stale in handout.files_in(course.release(name)).keys() - files.keys():
+                (course.release(name) / stale).unlink()
+        students_zip = course.root / "release" / handout.STUDENTS_ZIP
+        write_whole(students_zip, handout.zipped(everything))
+    return students_zip
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith(".ipynb"):
+        try:
+            return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
+        except (ValueError, KeyError):
+            raise CourseError(f"{name} is not a readable notebook. Save it again.") from None
+    return content.decode(errors="replace")
+
+
+def _check_scores(job: Job, release: Files) -> None:
+    """Grade the model solution and a blank, by the same path as any submission."""
+    assignment = job.assignment
+    names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
+    source = job.course.source(assignment.name)
+    with tempfile.TemporaryDirectory() as folder:
+        model, blank = (Task(name, Path(folder, name)) for name in ("model", "blank"))
+        handout.write_files(model.folder, {name: (source / name).read_bytes() for name in names})
+        handout.write_files(blank.folder, {name: release[name] for name in names})
+        results = {
+            graded.result.student: graded.result for graded in grade_all(job, [model, blank], 1)
+        }
+    for result in results.values():
+        if result.status == "unreadable":
+            reasons = " ".join(note.text for note in result.notes)
+            raise CourseError(f"{assignment.name} could not be graded as a submission: {reasons}")
+    for exercise, full, empty in zip(
+        assignment.exercises, results["model"].exercises, results["blank"].exercises, strict=True
+    ):
+        where = f"{exercise.notebook}.ipynb, cell {exercise.id}"
+        if not exercise.written and abs((full.score or 0) - exercise.points) > 1e-6:
+            raise CourseError(
+                f"{where}: the model solution scores {full.score:g} of {exercise.points:g} when "
+                f"graded as a submission. {full.problem} Make the test give one result each time."
+            )
+        if empty.score:
+            raise CourseError(
+                f"{where}: a blank notebook scores {empty.score:g}, not 0. Mark the answer's cell "
+                "as an answer, keep all of the solution between its BEGIN and END lines, and make "
+                "sure that the test uses it."
+            )

@@ -1,0 +1,64 @@
+"""`bayes-course grade`: take in, grade what changed, and write feedback and reports."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.authoring.load import source_digest
+from autograder.grading.tasks import DEFAULT_SECONDS, Job
+from autograder.lms.deadlines import load_deadlines
+from autograder.lms.intake import take_in
+from autograder.lms.roster import class_notes, enrolments, former_ids
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.lock import exclusive
+from autograder.model.results import Note
+from autograder.model.standing import Standing
+from autograder.pages.publish import publish
+from autograder.records.gradebook import Gradebook
+from autograder.workflows.moves import moves
+from autograder.workflows.regrading import current_assignment, forget_departed, regrade
+from autograder.workflows.terminal import with_progress_bar
+
+
+@dataclass(frozen=True)
+class Outcome:
+    standings: list[Standing]
+    graded_now: list[str]
+    moves: list[str]
+    notes: list[Note]  # about the class as a whole
+
+
+def grade(
+    course: Course,
+    name: str,
+    download: Path | None = None,
+    sheet: Path | None = None,
+    jobs: int | None = None,
+    timeout: float = DEFAULT_SECONDS,
+    force: bool = False,
+    unconfined: bool = False,
+    solutions: bool | None = None,
+) -> Outcome:
+    # A wrong name or a fault in the course file is better found before anything is written.
+    source_digest(course, name)
+    load_deadlines(course)
+    grades = course.reports(name) / "grades.csv"
+    with exclusive(course):
+        with Gradebook(course) as book:
+            assignment = current_assignment(course, name, book)
+            take_in(course, assignment, download, sheet)
+            for old, new in former_ids(course, name).items():
+                book.rename(name, old, new)
+            students = course.students(name)
+            if not students and not enrolments(course, name):
+                raise CourseError(
+                    f"There is nothing to grade in submitted/<student>/{name}/. "
+                    f"Give the download too: bayes-course grade {name} ZIP_OR_FOLDER"
+                )
+            forget_departed(course, name, book)
+            job = Job(course, assignment, timeout, confined=not unconfined)
+            causes = regrade(job, book, students, jobs, force, with_progress_bar)
+        before = grades.read_bytes() if grades.is_file() else b""
+        standings = publish(course, assignment, solutions)
+        moved = list(moves(before, grades.read_bytes(), causes)) if before else []
+        return Outcome(standings, list(causes), moved, class_notes(course, name))

@@ -1,0 +1,33 @@
+"""`bayes-course init`: a new course folder, ready to grade in."""
+
+from pathlib import Path
+
+from autograder.authoring import handout
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.model.files import package_folder
+
+_FOLDERS = ("course", "source", "release")
+_FILES = ("course.toml", "nbgrader_config.py", ".gitignore")
+
+
+def init(path: Path) -> Course:
+    if path.exists() and (not path.is_dir() or any(path.glob("[!.]*"))):
+        raise CourseError(f"{path} already exists and is not an empty folder. Choose a new name.")
+    # A wheel carries the course inside the package. In a clone, the course is the clone.
+    package = package_folder("autograder")
+    template = package / "template" if (package / "template").is_dir() else package.parent
+    files = {name: (template / name).read_bytes() for name in _FILES if not (path / name).exists()}
+    for folder in _FOLDERS:
+        found = handout.files_in(template / folder)
+        files |= handout.inside(folder, {n: c for n, c in found.items() if not _is_built(n)})
+    course = Course(path.resolve())
+    handout.write_files(course.root, files)
+    for name in course.assignments():
+        handout.write_files(course.release(name), handout.library())
+    return course
+
+
+def _is_built(name: str) -> bool:
+    """The chapters use the installed `bayeslab`, the same one that grading does."""
+    return "bayeslab" in name.split("/") or name == handout.STUDENTS_ZIP

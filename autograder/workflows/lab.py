@@ -1,0 +1,17 @@
+"""`bayes-course lab`: JupyterLab on the course folder, with the first chapter open."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+from urllib.parse import quote
+
+from autograder.model.course import Course
+
+
+def lab(course: Course, jupyter_options: Sequence[str]) -> NoReturn:
+    first = min(course.chapters.glob("*.ipynb"), default=course.root)
+    page = f"/lab/tree/{quote(first.relative_to(course.root).as_posix())}"
+    os.chdir(course.root)  # formgrader reads nbgrader_config.py from here
+    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url={page}"]
+    os.execv(sys.executable, [*command, *jupyter_options])

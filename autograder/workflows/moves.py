@@ -1,0 +1,38 @@
+"""Whose score moved between two versions of `grades.csv`, and why."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+
+from autograder.pages.grades import COLUMNS
+
+
+def moves(before: bytes, after: bytes, causes: Mapping[str, str]) -> Iterator[str]:
+    """`causes` says why each student who was graded again had to be."""
+    earlier = _rows(before)
+    for student, new in _rows(after).items():
+        old = earlier.get(student)
+        if old is None or _score(old) == _score(new):
+            continue
+        changed = [
+            f"{name} {old.get(name) or 'none'} → {new.get(name) or 'none'}"
+            for name in dict.fromkeys((*new, *old))
+            if name and name not in COLUMNS and old.get(name) != new.get(name)
+        ]
+        reasons = []
+        if changed:
+            cause = causes.get(student.removeprefix("'")) or "marks or an earlier run"
+            has_scores = old.get("score") and new["score"]
+            reasons.append(f"{cause}: {', '.join(changed)}" if has_scores else cause)
+        if old.get("late_penalty") != new["late_penalty"]:
+            reasons.append(f"late penalty {old.get('late_penalty')} → {new['late_penalty']}")
+        yield f"{student}: {_score(old)} → {_score(new)} ({'; '.join(reasons) or 'new files'})"
+
+
+def _score(row: Mapping[str, str]) -> str:
+    return row.get("score") or row.get("status", "")
+
+
+def _rows(sheet: bytes) -> dict[str, dict[str, str]]:
+    rows = csv.DictReader(io.StringIO(sheet.decode("utf-8-sig", "replace")))
+    return {row["student_id"]: row for row in rows if "student_id" in row}

@@ -1,0 +1,84 @@
+"""Bringing the gradebook and `autograded/` up to date with `source/` and `submitted/`."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from autograder.authoring.load import load_assignment, source_digest
+from autograder.grading.fingerprints import Fingerprint
+from autograder.grading.panel import GRADER_FAILED, grade_all
+from autograder.grading.reading.files import TIMESTAMP, HandedIn
+from autograder.grading.tasks import Graded, Job, Task
+from autograder.model.assignment import Assignment
+from autograder.model.course import Course
+from autograder.model.files import write_whole
+from autograder.records.gradebook import Gradebook
+
+Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]
+
+
+def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
+    """The gradebook's copy if the source is unchanged, which spares importing nbgrader."""
+    saved = book.assignment(name)
+    return (
+        saved
+        if saved and saved.digest == source_digest(course, name)
+        else load_assignment(course, name)
+    )
+
+
+def regrade(
+    job: Job,
+    book: Gradebook,
+    students: Sequence[str],
+    jobs: int | None = None,
+    force: bool = False,
+    progress: Progress = lambda graded, count: graded,
+) -> dict[str, str]:
+    """Grade those whose result is out of date, and return why each one was."""
+    course, assignment = job.course, job.assignment
+    recorded = book.fingerprints(assignment.name)
+    common = Fingerprint.of_job(job)
+    due = {}
+    for student in students:
+        now = common.with_work(HandedIn.in_folder(course.submitted(student, assignment.name)))
+        if force or recorded.get(student) != str(now) or _lacks_files(job, book, student):
+            due[student] = now
+    tasks = [Task(student, course.submitted(student, assignment.name)) for student in due]
+    # Saved only once the judges have passed the model solution, so a broken test changes nothing.
+    is_saved = False
+    for graded in progress(grade_all(job, tasks, jobs), len(tasks)):
+        if not is_saved:
+            book.save_assignment(assignment)
+            is_saved = True
+        student = graded.result.student
+        # The files come first: the row in the gradebook is what says that this student is done.
+        _write_autograded(job, graded)
+        failed = GRADER_FAILED in graded.result.notes
+        book.record(assignment, graded.result, "" if failed else str(due[student]))
+    if not is_saved and book.assignment(assignment.name) != assignment:
+        book.save_assignment(assignment)
+    return {s: now.changes_since(Fingerprint.parse(recorded.get(s, ""))) for s, now in due.items()}
+
+
+def forget_departed(course: Course, name: str, book: Gradebook) -> None:
+    for student in book.fingerprints(name).keys() - set(course.students(name)):
+        shutil.rmtree(course.autograded(student, name), ignore_errors=True)
+        book.forget(name, student)
+
+
+def _lacks_files(job: Job, book: Gradebook, student: str) -> bool:
+    folder = job.course.autograded(student, job.assignment.name)
+    if all((folder / f"{notebook.name}.ipynb").is_file() for notebook in job.assignment.notebooks):
+        return False
+    result = book.result(job.assignment.name, student)
+    return result is None or result.status != "unreadable"
+
+
+def _write_autograded(job: Job, graded: Graded) -> None:
+    folder = job.course.autograded(graded.result.student, job.assignment.name)
+    if not graded.files:
+        shutil.rmtree(folder, ignore_errors=True)
+    elif TIMESTAMP not in graded.files:
+        (folder / TIMESTAMP).unlink(missing_ok=True)
+    for name, content in graded.files.items():
+        write_whole(folder / name, content)

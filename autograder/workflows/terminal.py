@@ -1,0 +1,22 @@
+"""What the commands show while they work and when they finish."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import click
+
+_T = TypeVar("_T")
+
+
+def with_progress_bar(items: Iterator[_T], count: int) -> Iterable[_T]:
+    with click.progressbar(
+        items, count, "Grading", show_pos=True, file=sys.stderr, hidden=not count
+    ) as bar:
+        yield from bar
+
+
+def say(text: str, attention: bool = False) -> None:
+    """Print text that may quote a student. Control characters could drive the terminal."""
+    shown = "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+    click.secho(shown, fg="yellow" if attention else None)
