@@ -14,6 +14,7 @@ class Question(NamedTuple):
     lesson: str
     unit: str = "%"
     most: int = 100
+    start: int = 50
 
 
 _AFTER_ONE_TEST = bayes(0.99, 0.01, 0.05)
@@ -21,7 +22,7 @@ _AFTER_ONE_TEST = bayes(0.99, 0.01, 0.05)
 QUESTIONS = {
     "positive test": Question(
         100 * _AFTER_ONE_TEST,
-        "Most of the people who test positive are well. A guess in the nineties describes the "
+        "Most of the people who test positive are healthy. A guess in the nineties describes the "
         "test, and leaves out how rare the disease is.",
     ),
     "bank alert": Question(
@@ -46,6 +47,7 @@ QUESTIONS = {
         "lab you build that classifier and find out why it is so sure of itself.",
         unit="",
         most=30,
+        start=0,
     ),
 }
 
@@ -56,7 +58,7 @@ class Guess(ipywidgets.VBox):
     def __init__(self, question: Question) -> None:
         self._question = question
         self.slider = ipywidgets.IntSlider(
-            value=question.most // 2,
+            value=question.start,
             max=question.most,
             description=f"Your guess ({question.unit})" if question.unit else "Your guess",
             style={"description_width": "initial"},

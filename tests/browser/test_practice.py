@@ -23,7 +23,7 @@ def guess_by_keyboard(page, cell):
 
 
 def practise_with_help(page, cell):
-    problem = draw(theorem.posterior_from_counts, Random(SEED))
+    problem = draw(theorem.share_from_counts, Random(SEED))
     total, posterior = problem.steps
     widget, feedback = cell.locator(".bl-practice"), cell.get_by_role("alert")
     expect(widget).to_contain_text(problem.story)
@@ -43,6 +43,7 @@ def practise_with_help(page, cell):
     expect(widget).to_contain_text(posterior.working)
     widget.get_by_role("button", name="New problem").click()
     expect(widget).not_to_contain_text(problem.story)
+    expect(widget.get_by_role("textbox")).to_have_count(1)
     expect(widget.get_by_role("textbox")).to_have_value("")
 
 

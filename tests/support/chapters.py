@@ -10,6 +10,7 @@ from tests.support.printed import is_printed_as
 
 COURSE = Path(__file__).parents[2] / "course"
 CHAPTERS = sorted(COURSE.glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 _NUMBER = re.compile(r"−?\d+(?:(?:,|\{,\})\d{3})*(?:\.\d+)?(?:\\?%)?")
 # Digits that state no quantity. The forms are exact, so that an edit turns one into a number.
@@ -26,6 +27,20 @@ _NOTATION = re.compile(
 
 def read_chapter(number):
     return nbformat.read(CHAPTERS[number - 1], as_version=4)
+
+
+def words_shown(notebook):
+    """The text of each cell's outputs. Pictures count by their text alternative."""
+    return {
+        cell.id: "".join(
+            output.get("text", "")
+            + "".join(output.get("data", {}).get(kind, "") for kind in ("text/plain", "text/html"))
+            for output in cell.outputs
+            if WIDGET not in output.get("data", {})
+        )
+        for cell in notebook.cells
+        if cell.cell_type == "code"
+    }
 
 
 def numbers_in(text):

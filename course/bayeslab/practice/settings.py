@@ -116,16 +116,17 @@ class Scene:
     def in_rates(self, random: Random) -> str:
         """The three givens, in one of the ways that people really state them."""
         h, f, yes, no, things = self.h, self.f, self.yes, self.no, self.things
+        rule = f"Those that seem {yes} are {self.seen}."
         wordings = (
             f"Of the {yes} {things}, {percent(h)} are {self.seen}; "
             f"so are {percent(f)} of the {no} ones.",
-            f"The check is right for {percent(h)} of {yes} {things} "
+            f"{rule} The check is right for {percent(h)} of {yes} {things} "
             f"and for {percent(1 - f)} of {no} ones.",
             f"By mistake, {percent(f)} of {no} {things} are {self.seen} "
             f"and {percent(1 - h)} of {yes} ones are {self.unseen}.",
             f"The probability of being {self.seen} is {number(f)} for {no} {things} "
             f"and {number(h)} for {yes} ones.",
-            f"As a test for {yes} {things}, the check has a sensitivity of {percent(h)} "
+            f"{rule} The check has a sensitivity of {percent(h)} "
             f"and a specificity of {percent(1 - f)}.",
         )
         return f"{self.base_rate()} {random.choice(wordings)}"

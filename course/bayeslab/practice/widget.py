@@ -80,6 +80,8 @@ class Practice(ipywidgets.VBox):
         self.rows = self._spare_rows[: len(steps)]
         self._hinted: set[int] = set()
         self._finished = False
+        _set_class(self.board, "bl-tree", bool(self.problem.tree_root))
+        self._lay_out()
         self._resetting = True
         for row, step in zip(self.rows, steps, strict=True):
             row.reset(step)
@@ -88,8 +90,6 @@ class Practice(ipywidgets.VBox):
         self._root.value = escape(self.problem.tree_root)
         self.feedback.value = self.solution.value = ""
         self.hint_button.disabled = False
-        _set_class(self.board, "bl-tree", bool(self.problem.tree_root))
-        self._lay_out()
 
     def check(self) -> None:
         """Mark every box that is filled in, and explain the first that is wrong."""

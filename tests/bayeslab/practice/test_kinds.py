@@ -70,13 +70,13 @@ def test_problems_are_fresh_and_a_seed_repeats_them(kind):
 def test_every_wording_states_the_same_three_givens():
     scene = Scene(SETTINGS[0], p=0.04, h=0.85, f=0.1, n=1_000)
     base = "Of all the bottles, 4% are cracked. "
+    rule = "Those that seem cracked are rejected."
     assert {scene.in_rates(Random(seed)).removeprefix(base) for seed in range(40)} == {
         "Of the cracked bottles, 85% are rejected; so are 10% of the sound ones.",
-        "The check is right for 85% of cracked bottles and for 90% of sound ones.",
+        f"{rule} The check is right for 85% of cracked bottles and for 90% of sound ones.",
         "By mistake, 10% of sound bottles are rejected and 15% of cracked ones are passed.",
         "The probability of being rejected is 0.1 for sound bottles and 0.85 for cracked ones.",
-        "As a test for cracked bottles, the check has a sensitivity of 85% and a specificity "
-        "of 90%.",
+        f"{rule} The check has a sensitivity of 85% and a specificity of 90%.",
     }
     assert numbers(scene.in_counts()) == [1_000, 40, 34, 960, 96]
 

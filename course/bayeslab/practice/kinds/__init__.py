@@ -4,7 +4,7 @@ from bayeslab.practice.kinds import alerts, combining, lab, odds, theorem
 
 TREES = (theorem.frequency_tree,)
 POSTERIORS = (
-    theorem.posterior_from_counts,
+    theorem.share_from_counts,
     theorem.posterior_from_rates,
     theorem.chance_of_the_evidence,
     theorem.posterior_from_rates,

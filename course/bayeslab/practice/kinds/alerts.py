@@ -100,4 +100,4 @@ def cost_of_errors(random: Random) -> Problem:
 
 
 def _weekly(s: Scene, random: Random) -> str:
-    return f"There are {s.n:,} {s.things} a week. {s.in_rates(random)}"
+    return f"Each week, {s.n:,} {s.things} are checked. {s.in_rates(random)}"

@@ -27,8 +27,8 @@ class Sources(NamedTuple):
 
 # fmt: off
 SOURCES = (
-    Sources("A shop sends its parcels by three couriers.", "parcels",
-            ("Arrow", "Bolt", "Comet"), "late"),
+    Sources("Trains reach a terminus from three cities.", "trains",
+            ("Bristol", "York", "Derby"), "late"),
     Sources("A café buys its eggs from three farms.", "eggs",
             ("Hill Farm", "Mill Farm", "Brook Farm"), "cracked"),
     Sources("A phone maker buys batteries from three plants.", "batteries",
@@ -42,7 +42,7 @@ SOURCES = (
 TEXTS = (
     ("phishing", "genuine", "emails", "verify"),
     ("negative", "positive", "reviews", "refund"),
-    ("urgent", "routine", "support tickets", "outage"),
+    ("hostile", "friendly", "comments", "nonsense"),
     ("fake", "real", "job adverts", "fee"),
     ("sports", "business", "headlines", "penalty"),
 )

@@ -20,9 +20,9 @@ def study_to_the_field(random: Random) -> Problem:
     s = replace(rough, h=hits / cases, f=false_hits / controls)
     return s.problem(
         f"In a trial on {cases} {s.yes} and {controls} {s.no} {s.things}, {hits} of the first "
-        f"group and {false_hits} of the second were {s.seen}. In everyday use {percent(s.p)} of "
-        f"{s.things} are {s.yes}. Suppose that the trial's rates carry over.",
-        s.ask_posterior(f"{s.seen} in everyday use"),
+        f"group and {false_hits} of the second were {s.seen}. The check is now in everyday use, "
+        f"where {percent(s.p)} of {s.things} are {s.yes}. Suppose that its two rates carry over.",
+        s.ask_posterior(s.seen),
         *measured_rates(s, *study),
         replace(evidence(s), hint="Weight each rate by its group's everyday share, and add."),
         replace(posterior(s), methods=lab.moved_posterior(s.p, *study)),

@@ -34,7 +34,7 @@ def posterior_from_rates(random: Random) -> Problem:
     )
 
 
-def posterior_from_counts(random: Random) -> Problem:
+def share_from_counts(random: Random) -> Problem:
     s = Scene.draw(random)
     question = f"Of the {s.things} that are {s.seen}, what share are {s.yes}?"
     return s.problem(s.in_counts(), question, positives(s), share_of_positives(s))

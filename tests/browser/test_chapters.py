@@ -1,0 +1,33 @@
+"""A chapter in JupyterLab, before and after it is run."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.support.chapters import CHAPTERS
+
+expect.set_options(timeout=60_000)
+
+
+def test_chapter_1_reads_well_before_it_is_run_and_comes_alive_after(lab, page):
+    shutil.copy(CHAPTERS[0], lab.root)
+    notebook = lab.open(page, CHAPTERS[0].name)
+    try:
+        expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(4)
+        expect(page.locator("mjx-container").first).to_be_visible()
+        expect(page.locator("mjx-merror")).to_have_count(0)
+        expect(page.locator(".jp-Notebook")).not_to_contain_text("widget")
+
+        answer = page.get_by_text("Most of the people who test positive are healthy")
+        expect(answer).to_be_hidden()
+        page.get_by_text("Write down your guess").click()
+        expect(answer).to_be_visible()
+        expect(page.locator("summary:visible", has_text="Worked solution")).to_have_count(2)
+
+        notebook.run_all()
+        expect(page.get_by_role("button", name="New problem")).to_have_count(2)
+        expect(page.get_by_role("button", name="Show the answer")).to_be_visible()
+        expect(page.locator(".bayeslab-still:visible")).to_have_count(0)
+        expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    finally:
+        notebook.shut_down()

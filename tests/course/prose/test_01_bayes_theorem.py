@@ -1,0 +1,86 @@
+"""The value of every number in chapter 1's prose, cell by cell and in order."""
+
+from fractions import Fraction as F
+
+from bayeslab import bayes, probability_from_odds, total_probability
+from tests.support.chapters import disagreements, over, read_chapter
+
+P, H, FP = F("0.01"), F("0.99"), F("0.05")
+POSTERIOR = bayes(H, P, FP)
+
+
+# fmt: off
+def chess():
+    both, maths_only, chess_only, neither = 8, 32, 2, 58
+    maths, players = both + maths_only, both + chess_only
+    everyone = maths + chess_only + neither
+    return {
+        "conditional": [
+            everyone,
+            both, maths_only, maths,
+            chess_only, neither, everyone - maths,
+            players, everyone - players, everyone,
+            maths, both, both, maths, both / maths,
+            players, both, players, both / players, both, 0,
+        ],
+    }
+
+
+def diagnostic_test():
+    n, icons = 10_000, 1_000
+    ill, well = n * P, n * (1 - P)
+    true, false, evidence = ill * H, well * FP, total_probability(H, P, FP)
+    commoner, stricter, break_even = F("0.1"), F("0.04"), probability_from_odds(FP / H)
+    assert bayes(H, break_even, FP) == F(1, 2)
+    return {
+        "guess": [P, H, FP],
+        "counting": [
+            n, P, ill, well, ill, H, true, well, FP, false,
+            true, false, true + false, true, true + false, *over(POSTERIOR), POSTERIOR,
+            false / true,
+        ],
+        "predict-icons": [icons, P, H, FP, commoner],
+        "after-icons": [
+            icons, icons * commoner * H, icons * (1 - commoner) * FP, bayes(H, commoner, FP),
+        ],
+        "predict-tree": [1, H, stricter, FP],
+        "after-tree": [
+            ill - true, bayes(1, P, FP), stricter, false - well * stricter, bayes(H, P, stricter),
+            n - true - false, ill - true,
+        ],
+        "theorem": [true, 0, P, H, evidence, POSTERIOR, P],
+        "total": [H, P, FP, 1 - P, H * P, FP * (1 - P), evidence, true + false, n, H],
+        "after-curve": [break_even, break_even],
+        "paradox": [H, H, 1 - FP, FP, P * H + (1 - P) * (1 - FP), 1 - P],
+    }
+
+
+def spam():
+    p, h, f, n = F("0.4"), F("0.3"), F("0.05"), 100
+    joint, false, evidence = p * h, (1 - p) * f, total_probability(h, p, f)
+    return {
+        "spam": [
+            p, h, f, h, p, h, f,
+            h, p, f, 1 - p, joint, false, evidence,
+            joint, evidence, *over(bayes(h, p, f)),
+            n, n * joint, n * false, n * joint, n * evidence,
+        ],
+        "predict-curve": [h, f, h, bayes(h, p, f), H, POSTERIOR],
+    }
+
+
+def monitor():
+    p, h, f, n = F(1, 500), F("0.9"), F("0.03"), 50_000
+    return {
+        "alerts": [
+            h, f, *over(p), n, n * p, n * p * h, n * (1 - p) * f, n * (1 - p), bayes(h, p, f),
+        ],
+    }
+# fmt: on
+
+
+def test_every_number():
+    frame = {"title": [1, 40], "reference": [1]}
+    assert not disagreements(
+        read_chapter(1), frame | chess() | diagnostic_test() | spam() | monitor()
+    )

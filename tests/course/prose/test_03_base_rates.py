@@ -1,0 +1,104 @@
+"""The value of every number in chapter 3's prose, cell by cell and in order."""
+
+from fractions import Fraction as F
+from math import sqrt
+from statistics import NormalDist
+
+import pytest
+
+from bayeslab import bayes, total_probability
+from bayeslab.explore.gallery.threshold import cheapest, day
+from tests.support.chapters import disagreements, over, read_chapter
+
+
+# fmt: off
+def mammography():
+    p, h, f = F("0.01"), F("0.8"), F("0.096")
+    posterior, evidence = bayes(h, p, f), total_probability(h, p, f)
+    few, many = 1_000, 100_000
+    true, missed = many * p * h, many * p * (1 - h)
+    false, clear = many * (1 - p) * f, many * (1 - p) * (1 - f)
+    half_missed, half_clear = few * (1 - h) / 2, few * (1 - f) / 2
+
+    def standard_error(women):
+        return 100 * sqrt(posterior * (1 - posterior) / (women * evidence))
+
+    return {
+        "frequencies": [
+            1982, 1995, p, h, f,
+            few, few * p, few * p * h, few * (1 - p), few * (1 - p) * f,
+            few * p * h, few * evidence, posterior,
+            few * p * h, few * h, few, few * f, few,
+        ],
+        "predict-population": [few, posterior],
+        "after-population": [
+            few * p * h, standard_error(few), many, standard_error(many),
+            many / few, standard_error(few) / standard_error(many),
+        ],
+        "predictive": [
+            many,
+            true, missed, many * p,
+            false, clear, many * (1 - p),
+            true + false, missed + clear, many,
+            true, many * p, h, clear, many * (1 - p), 1 - f,
+            true, true + false, posterior, clear, missed + clear, clear / (missed + clear), 1 - p,
+        ],
+        "negative-value": [
+            0.5, few, half_missed, half_clear,
+            half_clear, half_missed + half_clear, half_clear / (half_missed + half_clear),
+        ],
+    }
+
+
+def axelsson():
+    n, intrusions, h, f, strict = 1_000_000, 20, F("0.7"), F("0.001"), F(1, 100_000)
+    p, true, false = F(intrusions, n), intrusions * h, (n - intrusions) * f
+    return {
+        "guess": [n, intrusions, h, 1 - f],
+        "intrusion": [
+            2000, *over(p), true, intrusions, f, n - intrusions, false,
+            true, true + false, bayes(h, p, f),
+        ],
+        "after-axelsson": [*over(strict), bayes(h, p, strict)],
+    }
+
+
+def thresholds():
+    """Through the explorer's own model, so that the prose and the picture agree."""
+    events, attacks, centre, better, look, miss = 100_000, 50, 3, 4.5, 5, 2_000
+    p = attacks / events
+    days = {threshold: day(threshold, centre, p, miss) for threshold in (1, 2, 3, 4)}
+    best = cheapest(centre, p, miss)
+    at_best = day(best, centre, p, miss)
+    improved = day(cheapest(better, p, miss), better, p, miss)
+    on_the_line = bayes(NormalDist(centre).pdf(best), p, NormalDist().pdf(best))
+    assert on_the_line == pytest.approx(look / miss, rel=0.02)
+
+    def real(d):
+        return d.caught / d.alerts
+
+    table = [x for t, d in days.items() for x in (t, d.alerts, real(d), d.hours, d.missed, d.cost)]
+    two, three = days[2], days[3]
+    return {
+        "thresholds": [events, attacks, 0, centre, 1],
+        "roc": [10],
+        "after-threshold": [2, real(two), real(day(2, centre, 10 * p, miss))],
+        "cost": [
+            60 * two.hours / two.alerts, look, miss,
+            3, three.caught, attacks, three.false_alerts, three.alerts, three.hours,
+            three.alerts * look, three.missed, three.missed * miss,
+            *table,
+            1 - real(two), look, miss, look, miss, look / miss, best, on_the_line, real(at_best),
+            10 * miss, 2, better,
+        ],
+        "after-cost": [
+            cheapest(centre, p, 10 * miss), miss, two.cost - at_best.cost, 2,
+            improved.cost, 1 - improved.cost / at_best.cost, two.hours, two.hours / 8, 8,
+        ],
+    }
+# fmt: on
+
+
+def test_every_number():
+    frame = {"title": [3, 40], "reference": [3]}
+    assert not disagreements(read_chapter(3), frame | mammography() | axelsson() | thresholds())

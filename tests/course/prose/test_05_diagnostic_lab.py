@@ -1,0 +1,81 @@
+"""The value of every number in chapter 5's prose, cell by cell and in order."""
+
+import numpy as np
+from scipy.stats import binomtest
+
+from bayeslab import bayes, guess, tumours
+from tests.support.chapters import disagreements, read_chapter
+
+TRAINING, HELD_OUT = tumours.split()
+RADIUS = "mean radius"
+
+
+def positives(cases, threshold):
+    positive = cases[RADIUS] > threshold
+    return positive[cases.malignant], positive[~cases.malignant]
+
+
+def correlations_with_radius(name):
+    classes = TRAINING.malignant, ~TRAINING.malignant
+    return [abs(np.corrcoef(TRAINING[RADIUS][c], TRAINING[name][c])[0, 1]) for c in classes]
+
+
+def record(names):
+    """Each held-out case's confidence, and whether the call was wrong."""
+    p = tumours.NaiveBayes(TRAINING, names).probability(HELD_OUT)
+    return np.maximum(p, 1 - p), (p > 0.5) != HELD_OUT.malignant
+
+
+# fmt: off
+def one_measurement():
+    everyone, radius = tumours.load(), TRAINING[RADIUS]
+    cut = min(range(12, 18), key=lambda cut: ((radius > cut) != TRAINING.malignant).sum())
+    smallest = radius[TRAINING.malignant].min()
+    (ill, well), (trained_ill, trained_well) = positives(HELD_OUT, cut), positives(TRAINING, cut)
+    true, false, h, f = int(ill.sum()), int(well.sum()), ill.mean(), well.mean()
+    low, high = binomtest(false, len(well)).proportion_ci(0.95, method="wilson")
+    model = tumours.NaiveBayes(TRAINING, RADIUS)
+    log_ratio = model.malignant[RADIUS].log_density(18) - model.benign[RADIUS].log_density(18)
+    return {
+        "data": [1995, len(everyone.names), len(everyone), int(everyone.malignant.sum())],
+        "choose": [cut],
+        "after-measurement": [smallest, positives(TRAINING, smallest)[1].mean()],
+        "uncertainty": [h, trained_ill.mean(), f, trained_well.mean(), false, low, high, 0.95],
+        "prevalence": [
+            true, true + false, true / (true + false), HELD_OUT.malignant.mean(),
+            0.01, 0.9, 0.5, 0.15,
+        ],
+        "carry-over": [true / (true + false), *(bayes(h, 0.01, rate) for rate in (f, high, low))],
+        "naive-bayes": [cut + 0.1, 25, 1],
+        "classifier": [cut, 18, round(10 ** float(log_ratio), -2), cut],
+    }
+
+
+def many_measurements():
+    confidence, wrong = record(TRAINING.names)
+    alike_confidence, alike_wrong = record([RADIUS, "mean perimeter", "mean area"])
+    radius_confidence, radius_wrong = record([RADIUS])
+    _, chosen_wrong = record(["worst perimeter", "worst texture", "worst smoothness"])
+    sure, names = confidence > 0.999, len(TRAINING.names)
+    assert min(correlations_with_radius("mean perimeter")) > 0.99
+    assert min(correlations_with_radius("mean area")) > 0.99
+    assert max(correlations_with_radius("mean texture")) < 0.2
+    assert max(correlations_with_radius("mean smoothness")) < 0.2
+    assert guess.QUESTIONS["sure classifier"].truth == wrong[sure].sum()
+    return {
+        "guess": [names, len(HELD_OUT), 1 - wrong.mean(), sure.sum(), 0.999, sure.sum()],
+        "calibration": [
+            0.5, 0.9, 9, 10, 0.9, 1 - 0.9, (1 - radius_confidence).sum(), radius_wrong.sum(),
+        ],
+        "after-choosing": [chosen_wrong.sum()],
+        "overconfidence": [
+            (1 - alike_confidence).sum(), alike_wrong.sum(), 0.99,
+            names, wrong.sum(), (1 - confidence).sum(), wrong[sure].sum(), 0.999, names,
+        ],
+    }
+# fmt: on
+
+
+def test_every_number():
+    frame = {"title": [5, 45], "reference": [5]}
+    assert not disagreements(read_chapter(5), frame | one_measurement() | many_measurements())

@@ -1,0 +1,103 @@
+"""What every chapter must have, and that it runs as a student has it."""
+
+import copy
+import os
+import re
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from bayeslab import explore
+from bayeslab.methods import METHODS
+from tests.support.chapters import (
+    CHAPTERS,
+    COURSE,
+    WIDGET,
+    disagreements,
+    read_chapter,
+    words_shown,
+)
+
+AS_A_STUDENT = """
+import sys
+sys.modules["nbgrader"] = sys.modules["autograder"] = None
+import bayeslab, os
+assert os.path.samefile(os.path.dirname(bayeslab.__file__), "bayeslab")
+"""
+
+each_chapter = pytest.mark.parametrize("number", range(1, len(CHAPTERS) + 1))
+
+
+def headings(notebook):
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return re.findall(r"^## (.+)", prose, re.MULTILINE)
+
+
+@each_chapter
+def test_it_runs_without_the_grader_and_shows_what_is_stored(number, tmp_path):
+    stored = read_chapter(number)
+    shutil.copytree(COURSE / "bayeslab", tmp_path / "bayeslab")
+    fresh = copy.deepcopy(stored)
+    fresh.cells.insert(0, nbformat.v4.new_code_cell(AS_A_STUDENT))
+    client = NotebookClient(fresh, store_widget_state=False)
+    client.execute(cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    del fresh.cells[0]
+    assert words_shown(fresh) == words_shown(stored), "the stored outputs are out of date"
+
+
+@each_chapter
+def test_it_is_stored_with_pictures_and_without_live_state(number):
+    notebook = read_chapter(number)
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    for cell in notebook.cells:
+        assert "execution" not in cell.metadata
+        kinds = {kind for output in cell.get("outputs", []) for kind in output.get("data", {})}
+        assert WIDGET not in kinds
+        assert "image/png" in kinds or not cell.source.startswith("explore.")
+
+
+@each_chapter
+def test_it_has_aims_a_guess_predictions_practice_and_a_reference(number):
+    notebook = read_chapter(number)
+    sections = headings(notebook)
+    assert "**By the end of this" in notebook.cells[0].source
+    assert [sections[0], *sections[-2:]] == ["Guess first", "Practice", "Quick reference"]
+    calls = {cell.source.split(".")[0] for cell in notebook.cells if cell.cell_type == "code"}
+    assert {"guess", "explore", "practice"} <= calls
+    for before, cell in zip(notebook.cells, notebook.cells[1:], strict=False):
+        assert "**Predict.**" in before.source or not cell.source.startswith("explore.")
+
+
+def test_every_explorer_is_used():
+    code = "\n".join(cell.source for n in range(1, 6) for cell in read_chapter(n).cells)
+    assert set(re.findall(r"^explore\.(\w+)\(", code, re.MULTILINE)) == set(dir(explore))
+
+
+def test_every_diagnosis_points_to_a_section_that_exists():
+    sections = {(n, heading) for n in range(1, 6) for heading in headings(read_chapter(n))}
+    assert {(method.chapter, method.section) for method in METHODS.values()} <= sections
+
+
+def test_every_link_leads_to_a_file():
+    texts = [cell.source for n in range(1, 6) for cell in read_chapter(n).cells]
+    texts.append((COURSE / "README.md").read_text(encoding="utf-8"))
+    targets = {target for text in texts for target in re.findall(r"\]\((\w+\.ipynb)\)", text)}
+    assert targets == {chapter.name for chapter in CHAPTERS}
+
+
+@pytest.mark.parametrize(
+    ("prose", "faults"),
+    [
+        ("1 in 6 is 16.7%, as in [chapter 2](02_odds_form.ipynb)", 0),
+        ("1 in 6 is 16.8%", 1),
+        ("1 in 6 is 0.167%", 1),
+        ("1 in 6 is 16.7%, or 2 in 12", 1),
+        ("1 in 6 is 16.7%, as in [chapter 3](02_odds_form.ipynb)", 1),
+    ],
+)
+def test_the_check_on_the_prose_notices_an_edit(prose, faults):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(prose, id="a")])
+    assert len(disagreements(notebook, {"a": [1, 6, 1 / 6]})) == faults
