@@ -36,7 +36,7 @@ def read_course_file(course: Course) -> CourseFile:
     path = course.root / FILE_NAME
     if not path.exists():
         return CourseFile()
-    text, _ = decode(path.read_bytes()) or ("\0", "")
+    text, _ = decode(path.read_bytes())
     try:
         settings = tomllib.loads(text.lstrip("\ufeff"))
     except tomllib.TOMLDecodeError as error:

@@ -1,5 +1,7 @@
 """How late a submission is, and what that costs."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from math import ceil
 
@@ -7,7 +9,7 @@ from autograder.lms.course_file import FILE_NAME, CourseFile, read_course_file
 from autograder.lms.filing import TIMESTAMP
 from autograder.lms.people import handles, normal
 from autograder.lms.platforms.canvas import CANVAS
-from autograder.lms.register import Register, Sender, load_register, other_registers
+from autograder.lms.register import Register, load_register, other_registers
 from autograder.lms.times import as_utc, spell
 from autograder.lms.versions import counting
 from autograder.lms.wording import counted, listed, printable
@@ -37,12 +39,10 @@ class Deadlines:
         if not marked_late:
             return None
         text = "Marked late by the learning platform"
-        if not self._settings.percent_per_day:
+        if not (due and self._settings.percent_per_day):
             return Lateness(0.0, f"{text}: nothing is taken off")
-        lacking = (
-            f"the time under [handed_in.{assignment_name}]" if due else "a due date under [due]"
-        )
-        text += f", which gives no time: nothing is taken off until {FILE_NAME} has {lacking}"
+        lacking = f"{FILE_NAME} has the time under [handed_in.{assignment_name}]"
+        text += f", which gives no time: nothing is taken off until {lacking}"
         return Lateness(0.0, text, attention=True)
 
     def notes(self, assignment_name: str) -> list[Note]:
@@ -120,16 +120,22 @@ class _Dates:
 
 def _students_by_handle(course: Course, register: Register) -> dict[str, set[str]]:
     """A student answers to their id; failing that, to an id of the platform's or to their name."""
-    names: dict[str, set[str]] = {}
-    ids: dict[str, set[str]] = {}
-    for each in (register, *other_registers(course, register.assignment)):
-        for record in each.records:
-            former = record.former if isinstance(record, Sender) else ()
-            names.setdefault(normal(record.name), set()).add(record.student)
-            for handle in handles(record) | set(map(normal, former)):
-                ids.setdefault(handle, set()).add(record.student)
-    own: dict[str, set[str]] = {}
-    rows = {row.student for row in register.rows}
-    for student in rows | {path.name for path in course.root.glob("submitted/[!.]*")}:
-        own.setdefault(normal(student), set()).add(student)
-    return names | ids | own
+    folders = {path.name for path in course.root.glob("submitted/[!.]*")}
+    own = [(normal(id), id) for id in folders | {row.student for row in register.rows}]
+    elsewhere = [each for r in other_registers(course, register.assignment) for each in r.records]
+    students: dict[str, set[str]] = {}
+    for records in (elsewhere, register.records):
+        students |= _grouped(
+            (normal(name), each.student) for each in records for name in each.names
+        )
+    for records in (elsewhere, register.records):
+        students |= _grouped((handle, each.student) for each in records for handle in handles(each))
+    moved = ((normal(old), each.student) for each in register.senders for old in each.former)
+    return students | _grouped(moved) | _grouped(own)
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    groups = defaultdict(set)
+    for key, value in pairs:
+        groups[key].add(value)
+    return groups

@@ -125,9 +125,9 @@ def _recognise(entries: list[Entry]) -> tuple[Platform, list[File]]:
     telling = {id(entry) for entry in [e for e in visible if is_work(e.name)] or visible}
     for platform in PLATFORMS.values():
         files = [file for entry in entries if (file := _named(entry, platform.file_names))]
-        if files and 2 * sum(id(file.entry) in telling for file in files) >= len(telling):  # noqa: SIM102
-            if refined := platform.refine_files(files):
-                return platform, refined
+        fitting = sum(id(file.entry) in telling for file in files)
+        if files and 2 * fitting >= len(telling) and (refined := platform.refine_files(files)):
+            return platform, refined
     return PLAIN, []
 
 

@@ -14,6 +14,7 @@ from autograder.lms.filing import Filing
 from autograder.lms.matching import folder_sender, match
 from autograder.lms.people import has_other_numbers
 from autograder.lms.platforms.description import File
+from autograder.lms.platforms.plain import is_work
 from autograder.lms.register import Register, Sender, Version, load_register
 from autograder.lms.sheet import Sheet, read_sheet
 from autograder.lms.times import read_times
@@ -89,8 +90,9 @@ class _Intake:
         source = f"{download.platform.name} {'zip' if download.zipped else 'folder'}"
         for handin in download.handins:
             sender, contents = self._sender(download, handin), read_contents(handin)
-            first = max(handin, key=lambda file: int(file.sequence or 0))
-            id = _digest(sender.key, first.time, first.sequence, contents.digest)
+            first = max(handin, key=lambda file: is_work(file.path))
+            sequence = max(int(file.sequence or 0) for file in handin)
+            id = _digest(sender.key, first.time, sequence, contents.digest)
             file_date = max(file.entry.modified for file in handin)
             version = next((each for each in sender.versions if each.id == id), None)
             if version is None:
@@ -100,7 +102,7 @@ class _Intake:
                     has_work=self._register.assignment in assignments.found_in(contents),
                     source=source,
                     time=times[first.time].isoformat() if first.time in times else "",
-                    sequence=int(first.sequence or 0),
+                    sequence=sequence,
                     file_date=file_date,
                     prefix=first.prefix,
                     notes=contents.notes + _unless_read(first.time, first.time in times),
@@ -168,7 +170,10 @@ def _enrol(register: Register, sheet: Sheet) -> None:
     for row in sheet.rows.values():
         if old := rows.get(row.key):
             row.student, row.time = old.student, row.time or old.time
-            row.ids, row.name = old.ids | row.ids, row.name or old.name
+            # Saving in an encoding that lacks a letter leaves a question mark.
+            names = [name for name in (row.name, old.name, *old.other_names) if name]
+            row.ids, row.name = old.ids | row.ids, min(names, key=lambda n: "?" in n, default="")
+            row.other_names = tuple(sorted(set(names) - {row.name}))
         rows[row.key] = row
     register.rows = tuple(rows.values())
     register.remark("sheet", sheet.notes)

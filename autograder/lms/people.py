@@ -39,7 +39,7 @@ def identify(registers: list[Register], same: dict[str, str]) -> tuple[list[Pers
     people = [person for register in registers for person in _separately(register)]
     people = [_joined(group) for group in _groups(people, _sharing(people, _exact_ids))]
     people, unknown = _settle(people, same)
-    aliases = {_plain(r.alias) for each in registers for r in each.senders if r.alias}
+    aliases = {normal(r.alias) for each in registers for r in each.senders if r.alias}
     if aliases:
         people = _join_unrivalled(people, lambda person: _spellings_of_ids(person) & aliases)
     return _join_unrivalled(people, _spellings_of_names), unknown
@@ -47,8 +47,8 @@ def identify(registers: list[Register], same: dict[str, str]) -> tuple[list[Pers
 
 def handles(record: Record) -> set[str]:
     """What an instructor may call this student in the course file."""
-    numbers = {value for kind, value in record.ids.items() if kind != "folder"}
-    return {normal(handle) for handle in (record.key, *numbers)}
+    mailbox = record.ids.get("email", "").partition("@")[0]
+    return {normal(handle) for handle in (record.key, mailbox, *record.ids.values())} - {""}
 
 
 def normal(handle: str) -> str:
@@ -89,7 +89,7 @@ def _separately(register: Register) -> Iterable[Person]:
 
 def _plain(value: str) -> str:
     """Spreadsheets drop the zeros in front of a number."""
-    return value.lstrip("0") if value.isdigit() else value.strip().casefold()
+    return (value.lstrip("0") or "0") if value.isdigit() else value.strip().casefold()
 
 
 def _exact_ids(person: Person) -> set[str]:
@@ -99,22 +99,19 @@ def _exact_ids(person: Person) -> set[str]:
 
 
 def _spellings_of_ids(person: Person) -> set[str]:
-    spellings = set()
-    for _, record in person.records:
-        spellings |= {
-            record.student,
-            *record.ids.values(),
-            record.ids.get("email", "").split("@")[0],
-        }
-        if isinstance(record, Sender):
-            spellings.add(record.alias)
-    return set(map(_plain, spellings))
+    aliases = {record.alias for _, record in person.records if isinstance(record, Sender)}
+    students = {record.student for _, record in person.records}
+    return _handles_of(person) | set(map(normal, aliases | students))
+
+
+def _handles_of(person: Person) -> set[str]:
+    return {handle for _, record in person.records for handle in handles(record)}
 
 
 def _spellings_of_names(person: Person) -> set[str]:
     """`Quill, Ada`, `ada_quill` and `quillada` all share a spelling with `Ada Quill`."""
     spellings = set()
-    for name in {r.name or (r.alias if isinstance(r, Sender) else "") for _, r in person.records}:
+    for name in {name for _, record in person.records for name in record.names}:
         words = re.split(r"[\s,._'’()-]+", unaccented(name).casefold())
         spellings |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
     return spellings - {""}
@@ -130,7 +127,7 @@ def unaccented(text: str) -> str:
 def _settle(people: list[Person], same: dict[str, str]) -> tuple[list[Person], list[str]]:
     if not same:
         return people, []
-    by_handle = _index(people, lambda p: {each for _, r in p.records for each in handles(r)})
+    by_handle = _index(people, _handles_of)
     by_student = _index(people, _student_ids)
     links, unknown = [], []
     for pair in same.items():

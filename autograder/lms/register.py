@@ -43,6 +43,10 @@ class Sender:
     student: str = ""
     former: tuple[str, ...] = ()  # student ids under which the work was filed before
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name or self.alias,)
+
 
 @dataclass
 class Row:
@@ -54,9 +58,14 @@ class Row:
     ids: dict[str, str]
     time: str = ""
     group: str = ""
+    other_names: tuple[str, ...] = ()  # from other sheets: changed since, or garbled in saving
     student: str = ""
     listed: bool = True  # on the latest sheet
     in_doubt: bool = False  # some work may or may not be theirs
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.other_names)
 
 
 @dataclass

@@ -11,6 +11,7 @@ from autograder.lms.register import Row
 from autograder.lms.table import SEPARATORS, Table, decode, split
 from autograder.lms.times import read_times
 from autograder.lms.wording import printable
+from autograder.lms.workbook import as_csv, is_workbook
 from autograder.model.errors import CourseError
 from autograder.model.results import Note
 
@@ -18,7 +19,7 @@ MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
 _TITLE_LINES = 20  # that may stand above the headings
 _ID_KINDS = ("canvas", "moodle", "login", "email", "number")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WHOLE_LINE = re.compile(r'"(?=.*"")(?:[^,;\t]*+,){3}.*";*')
 # What a spreadsheet makes of an id that it takes for a large number or a formula.
 _SPOILT = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[?!]|#?N/A|-", re.IGNORECASE)
 
@@ -78,18 +79,17 @@ def _text(path: Path) -> tuple[str, str]:
         ) from error
     if len(content) > MAX_BYTES:
         raise CourseError(f"{path} is past the limit of {MAX_BYTES // 10**6} MB. Export less.")
-    decoded = None if content.startswith(_WORKBOOKS) else decode(content)
-    if decoded is None:
-        raise CourseError(
-            f"{path} is a workbook or a zip, and platforms take grades back only as text. "
-            'Open it and save it as "CSV UTF-8", or give the sheet as it was downloaded.'
-        )
-    return decoded
+    return decode(as_csv(content, path, MAX_CELLS) if is_workbook(content) else content)
 
 
 def _recognise(text: str, encoding: str, path: Path) -> tuple[Platform, str, int]:
     """The platform, the separator and the line of the headings."""
     starts = {each: split(text, encoding, each, 20_000) for each in SEPARATORS}
+    if any(len(line) == 1 and _WHOLE_LINE.fullmatch(line[0]) for line in starts[","].lines):
+        raise CourseError(
+            f"{path} was saved by a spreadsheet that had put each line into a single cell. "
+            "Give the sheet as it was downloaded."
+        )
     # The true separator makes the most cells, and so gets the first try at a plain list.
     likely = sorted(SEPARATORS, key=lambda each: -sum(map(len, starts[each].lines)))
     values = {each: starts[each].values()[: 5 * _TITLE_LINES] for each in likely}

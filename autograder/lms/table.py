@@ -8,8 +8,8 @@ from itertools import islice
 from charset_normalizer import from_bytes
 
 SEPARATORS = ",;\t|"
-# Single-byte encodings all pass for these two, and all come back out unchanged.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+# In order of preference. Any single-byte encoding passes for the last, and comes back unchanged.
+_ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]
 
 
 @dataclass
@@ -37,12 +37,10 @@ class Table:
         return (self.mark + text).encode(self.encoding)
 
 
-def decode(content: bytes) -> tuple[str, str] | None:
+def decode(content: bytes) -> tuple[str, str]:
     """The text with its byte-order mark, and the encoding that gives these bytes again."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10).best()
-    if match is None:
-        return None
-    encoding = match.encoding
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="latin_1")
     if encoding == "utf_16":
         encoding += "_be" if content.startswith(codecs.BOM_UTF16_BE) else "_le"
     return content.decode(encoding), encoding

@@ -57,7 +57,8 @@ def _read_day(text: str) -> date | None:
     import dateparser
 
     moment: datetime | None = dateparser.parse(text, settings={"STRICT_PARSING": True})
-    return moment.date() if moment else None
+    # A day alone was asked for, so a time of day is something that was not understood.
+    return moment.date() if moment and moment.time() == time() else None
 
 
 def read_day(text: str) -> date | None:

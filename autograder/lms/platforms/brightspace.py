@@ -30,6 +30,6 @@ BRIGHTSPACE = Platform(
     signature=("username|org ?defined ?id", "end-of-line indicator|.* points grade.*"),
     grade_column=r"(?P<title>.*) points grade(?: *<(?:.*maxpoints: *(?P<maximum>[\d.,]+))?.*>)?",
     where_to_get_sheet="Grades, Enter Grades, Export, with first and last names",
-    feedback_name="{prefix}{page}",
+    where_to_put_feedback="Add Feedback Files",
     refine_files=_with_student_numbers,
 )

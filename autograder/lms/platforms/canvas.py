@@ -9,7 +9,10 @@ _TEST_STUDENT = {"student, test", "test student"}
 
 
 def _unless_lookalikes(files: list[File]) -> list[File]:
-    """An attachment's number is its own. If files share one, they only look like Canvas's."""
+    """Canvas gives each upload a number of its own, and makes no folder for each student."""
+    folders = {file.entry.name.rpartition("/")[0] for file in files}
+    if len(folders) > 1 and len(folders) >= len({file.sender for file in files}):
+        return []
     numbered = {(file.sequence, file.sender, file.path) for file in files if file.sequence}
     return files if len({number for number, _, _ in numbered}) == len(numbered) else []
 
@@ -57,7 +60,7 @@ CANVAS = Platform(
     signature=("student|lastname", "id", r"section|sis .*|.* \(\d+\).*"),
     grade_column=r"(?P<title>.*) \(\d+\)(?: \[(?P<maximum>.*)\])?",
     where_to_get_sheet="Grades, Export",
-    feedback_name="{prefix}{page}",
+    where_to_put_feedback="Re-Upload Submissions",
     refine_files=_unless_lookalikes,
     refine_sheet=_regular_sheet,
 )

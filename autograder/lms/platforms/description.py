@@ -37,8 +37,9 @@ class Platform:
     grade_column: str  # may have the groups `title` and `maximum`
     where_to_get_sheet: str
 
-    # A feedback page's name in the zip that the platform takes back; empty if it takes none.
-    feedback_name: str = ""
+    # The upload.
+    where_to_put_feedback: str = ""  # empty if it takes no zip of feedback
+    sheet_is_for_one_assignment: bool = False
     needs_decimal_point: bool = False
     drops_grades_above_maximum: bool = False
 

@@ -68,7 +68,7 @@ def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int
     known = {first: "Identifier", maximum - 1: "Grade", maximum: "Maximum Grade"}
     known[next(time for time in times if time > maximum)] = "Last modified (submission)"
     # Under blind marking the status comes straight after the identifier.
-    if maximum > first + 3:
+    if maximum > first + 3 and 2 * len(set(columns[first + 1])) >= len(columns[first + 1]):
         known[first + 1] = "Full name"
     emails = [index for index in where(r"(\S+@\S+)?") if index < maximum and any(columns[index])]
     return known | dict.fromkeys(emails[:1], "Email address")
@@ -82,7 +82,8 @@ MOODLE = Platform(
     signature=("identifier", "grade", r"maximum grade|scale|status|last modified.*"),
     grade_column="grade",
     where_to_get_sheet="the assignment's Download grading worksheet",
-    feedback_name="{name}_{moodle}_assignsubmission_file_/{page}",
+    where_to_put_feedback="Upload multiple feedback files in a zip",
+    sheet_is_for_one_assignment=True,
     needs_decimal_point=True,
     drops_grades_above_maximum=True,
     refine_files=_without_blind_names,

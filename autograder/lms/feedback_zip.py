@@ -1,0 +1,47 @@
+"""The class's feedback as one zip, named as the platform wants it back."""
+
+import zipfile
+from pathlib import Path
+
+from autograder.lms.platforms.description import Platform
+from autograder.lms.register import Register, Sender
+from autograder.lms.versions import in_order
+from autograder.lms.wording import counted, listed
+from autograder.model.course import Course
+from autograder.model.results import Note
+
+
+def write_feedback_zip(
+    course: Course, register: Register, platform: Platform, path: Path
+) -> list[Note]:
+    entries: dict[str, Path] = {}
+    unaddressed = []
+    for student, senders in sorted(register.senders_by_student().items()):
+        pages = sorted(course.feedback(student, register.assignment).glob("*.html"))
+        prefix = _prefix(platform, senders)
+        unaddressed += [student] * bool(pages and not prefix)
+        entries |= {f"{prefix or f'{student}/'}{page.stem}-feedback.html": page for page in pages}
+
+    partial = path.with_name(f".{path.name}.partial")
+    with zipfile.ZipFile(partial, "w") as archive:
+        for name, page in entries.items():
+            # Without a date, the same feedback always makes the same zip.
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, page.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
+    partial.replace(path)
+
+    done = f"{path} holds {counted(len(entries), 'feedback page')}"
+    if not platform.where_to_put_feedback:
+        return [Note(f"{done}, in a folder for each student, to hand out one by one.")]
+    notes = [Note(f"{done}. Upload it in {platform.name} with {platform.where_to_put_feedback}.")]
+    if unaddressed:
+        text = f"{platform.name} cannot place the pages of {listed(unaddressed)}, whose work did "
+        notes.append(Note(text + "not come from its download. Hand those out yourself.", True))
+    return notes
+
+
+def _prefix(platform: Platform, senders: list[Sender]) -> str:
+    """A platform knows whose a file is by the prefix that it gave their work in the download."""
+    theirs = [sender for sender in senders if sender.platform == platform.name]
+    return in_order(theirs)[-1].prefix if theirs and platform.where_to_put_feedback else ""

@@ -1,0 +1,94 @@
+"""Putting grades into a platform's own sheet."""
+
+import re
+from collections import defaultdict
+
+from autograder.lms.grade_column import maximum_of, read_number
+from autograder.lms.register import Register
+from autograder.lms.sheet import GradeColumn, Sheet
+from autograder.lms.wording import counted, listed, printable
+from autograder.model.results import Note
+from autograder.model.standing import Standing
+
+_EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
+_MISSING = "handed in nothing"
+
+
+def fill_in(
+    sheet: Sheet, column: GradeColumn, register: Register, standings: list[Standing], out_of: float
+) -> list[Note]:
+    """Write each finished score into `sheet.table`, touch no other cell, and say what was done."""
+    maximum = maximum_of(column, sheet)
+    scale = maximum / out_of if maximum and out_of else 1.0
+    ceiling = maximum if maximum and sheet.platform.drops_grades_above_maximum else float("inf")
+    decimal_mark = _decimal_mark(sheet, column)
+    rows = {row.key: row for row in register.rows}
+    by_student = {standing.student: standing for standing in standings}
+    filled, replaced, capped = [], [], []
+    left: dict[str, list[str]] = defaultdict(list)
+    for line, listed_row in sheet.rows.items():
+        row, before = rows[listed_row.key], sheet.values[line][column.index]
+        standing = by_student.get(row.student)
+        if reason := _reason_to_leave(standing, row.in_doubt, before):
+            left[reason].append(row.student)
+        elif standing and standing.score is not None:
+            grade = round(min(standing.score * scale, ceiling), 2)
+            filled.append(row.student)
+            capped += [row.student] * (round(standing.score * scale, 2) > ceiling)
+            if (old := read_number(before)) != grade:
+                sheet.table.put(line, column.index, f"{grade:.2f}".replace(".", decimal_mark))
+                replaced += [f"{row.student} ({before} to {grade:g})"] * (old is not None)
+
+    done = f'{counted(len(filled), "grade")} filled in under "{printable(column.heading)}"'
+    notes = [Note(f"{done}, {_scaling(out_of, maximum)}.", attention=not filled or not maximum)]
+    if replaced:
+        notes.append(Note(f"Grades on the sheet that change: {listed(replaced, 30)}.", True))
+    if capped:
+        why = f"as {sheet.platform.name} ignores a grade above it"
+        notes.append(Note(f"Held to the maximum, {why}: {listed(capped)}.", attention=True))
+    for reason, students in left.items():
+        text = f"Left as on the sheet, {len(students):,} who {reason}: {listed(students)}."
+        notes.append(Note(text, attention=reason != _MISSING))
+    return notes + _on_lateness([by_student[student] for student in filled])
+
+
+def _reason_to_leave(standing: Standing | None, in_doubt: bool, cell: str) -> str:
+    if _EXCUSED.fullmatch(cell):
+        return "are excused there"
+    if in_doubt:
+        return "cannot be matched to their work for certain"
+    if standing is None or standing.result.status == "missing":
+        return _MISSING
+    if standing.score is None:
+        return "handed in work that cannot be read"
+    if standing.unmarked:
+        return "have answers still to mark (with `bayes-course mark`)"
+    return ""
+
+
+def _decimal_mark(sheet: Sheet, column: GradeColumn) -> str:
+    """A comma where the sheet has decimal commas, and the platform does not insist on a point."""
+    cells = (sheet.values[line][each.index] for each in sheet.columns for line in sheet.rows)
+    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in (column.maximum, *cells))
+    return "," if has_commas and not sheet.platform.needs_decimal_point else "."
+
+
+def _scaling(out_of: float, maximum: float | None) -> str:
+    if maximum is None:
+        return f"out of {out_of:g} and not scaled, as the sheet gives no maximum"
+    if maximum == out_of:
+        return f"out of {out_of:g}"
+    return f"scaled from {out_of:g} points to the sheet's maximum of {maximum:g}"
+
+
+def _on_lateness(exported: list[Standing]) -> list[Note]:
+    late = {each.student: each.lateness for each in exported if each.lateness}
+    penalised = [student for student, lateness in late.items() if lateness.share]
+    unsure = [student for student, lateness in late.items() if lateness.attention]
+    notes = []
+    if penalised:
+        notes.append(Note(f"With a late penalty already taken off: {listed(penalised)}."))
+    if unsure:
+        text = f"Marked late, but with no penalty, which needs their times: {listed(unsure)}."
+        notes.append(Note(text, attention=True))
+    return notes

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.classroom import Classroom
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)

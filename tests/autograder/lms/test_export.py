@@ -1,0 +1,168 @@
+"""Export, on results that are put straight into the gradebook."""
+
+import re
+import zipfile
+from dataclasses import replace
+from datetime import timedelta
+
+import openpyxl
+import pytest
+
+from autograder.model.errors import CourseError
+from autograder.model.results import Result
+from autograder.workflows.export import export
+from tests.support.classroom import assignment, handin
+from tests.support.platforms import (
+    ADA,
+    MING,
+    ON_TIME,
+    OTHER_ADA,
+    PLATFORMS,
+    TOM,
+    ZOE,
+    Student,
+    read_grades,
+    read_lines,
+)
+from tests.support.recorded import record, result
+
+
+def graded(room, platform, shares, work=None):
+    """Take in work and record that each student earned their share of the 10 points."""
+    room.take_in(room.download(platform, work or [handin(student) for student in shares]))
+    results = [
+        Result(id, "unreadable") if share is None else result(id, of=assignment(), share=share)
+        for student, share in shares.items()
+        for id in [room.id_of(student.login)]
+    ]
+    record(
+        room.course, *(replace(each, timestamp=None) for each in results), assignment=assignment()
+    )
+
+
+def exported(room, sheet, **options):
+    out = room.folder / "out.csv"
+    notes = export(room.course, "ps1", sheet, out, **options)
+    return out, "\n".join(note.text for note in notes)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_only_finished_grades_are_written_and_nothing_else_changes(room, platform):
+    formula = Student('=1+1,"x"', "Odd", "odd", 106)
+    graded(room, platform, {ADA: 0.875, ZOE: 0.0, MING: None})
+    sheet = room.sheet(platform, [ADA, ZOE, MING, TOM, formula], grades={"mli": "7", "treed": "9"})
+    out, said = exported(room, sheet)
+    grades = {"aquill": "17.50", "z_berg": "0.00", "mli": "7", "treed": "9", "odd": ""}
+    assert read_grades(out, platform) == grades
+    expected = room.sheet(platform, [ADA, ZOE, MING, TOM, formula], grades=grades)
+    assert out.read_bytes() == expected.read_bytes()
+    assert "scaled from 10 points to the sheet's maximum of 20" in said
+    assert "1 who handed in work that cannot be read" in said
+    assert "2 who handed in nothing: treed, odd." in said
+
+
+def test_a_changed_grade_is_reported_and_an_excused_one_stays(room):
+    graded(room, "canvas", {ADA: 0.5, ZOE: 0.5, TOM: 0.5})
+    before = {"aquill": "EX", "z_berg": "3", "treed": "10"}
+    out, said = exported(room, room.sheet("canvas", [ADA, ZOE, TOM], grades=before))
+    assert read_grades(out, "canvas") == before | {"z_berg": "10.00"}
+    assert re.search(r"that change: \S+ \(3 to 10\)\.", said)
+
+
+@pytest.mark.parametrize(("platform", "cell"), [("canvas", ";17,50;"), ("moodle", ";17.50;")])
+def test_after_a_trip_through_a_continental_excel(room, platform, cell):
+    graded(room, platform, {ZOE: 0.875})
+    sheet = room.sheet(platform, [ZOE])
+    lines = [";".join(line).replace("\n", " ") for line in read_lines(sheet, platform)]
+    text = re.sub(r"(\d)\.(\d)0", r"\1,\2", "\r\n".join(lines).replace(".00", ""))
+    sheet.write_bytes(text.replace(";00", ";").encode("cp1252"))
+    out, _ = exported(room, sheet)
+    assert cell.encode() in out.read_bytes()
+    assert out.read_bytes().replace(cell.encode(), b";;") == sheet.read_bytes()
+
+
+def test_moodles_times_count_when_the_worksheet_comes_only_at_export(room):
+    work = [handin(ADA), handin(TOM, time=ON_TIME + timedelta(days=2))]
+    graded(room, "moodle", {ADA: 1, TOM: 1}, work)
+    room.settings('time_zone = "Asia/Tokyo"\n[due]\nps1 = 2026-03-02\n[late]\npercent_per_day = 10')
+    out, said = exported(room, room.sheet("moodle", [ADA, TOM], work))
+    assert read_grades(out, "moodle") == {"aquill": "20.00", "treed": "16.00"}
+    assert "penalty already taken off: tom-reed" in said
+
+
+def test_namesakes_get_no_grade_until_they_are_settled(room):
+    graded(room, "brightspace", {ADA: 1, OTHER_ADA: 0.5})
+    sheet = room.sheet("brightspace", [ADA, OTHER_ADA])
+    out, said = exported(room, sheet)
+    assert out.read_bytes() == sheet.read_bytes()
+    assert "2 who cannot be matched" in said
+    assert '"brightspace 41101" = "aquill"' in said
+    room.settings('[same_student]\n"brightspace 41101" = "aquill"')
+    out, _ = exported(room, sheet)
+    assert read_grades(out, "brightspace") == {"aquill": "20.00", "aquill2": "10.00"}
+
+
+def test_another_assignments_worksheet_is_refused(room):
+    graded(room, "moodle", {ADA: 1})
+    before = (room.course.root / "roster/ps1.json").read_bytes()
+    with pytest.raises(CourseError, match="worksheet of another assignment"):
+        exported(room, room.sheet("moodle", [ADA], name="ps2"))
+    assert (room.course.root / "roster/ps1.json").read_bytes() == before
+    assert not (room.folder / "out.csv").exists()
+
+
+def test_a_plain_class_list_without_a_maximum(room):
+    graded(room, "plain", {ADA: 0.75})
+    sheet = room.folder / "class.csv"
+    sheet.write_text("Username,PS 1\naquill\ntreed\n")
+    out, said = exported(room, sheet)
+    assert out.read_text() == "Username,PS 1\naquill,7.50\ntreed\n"
+    assert "out of 10 and not scaled" in said
+
+
+def test_export_before_grading(room):
+    with pytest.raises(CourseError, match="Run `bayes-course grade ps1` first"):
+        exported(room, room.sheet("canvas", [ADA]))
+
+
+@pytest.mark.parametrize(
+    ("platform", "name"),
+    [
+        ("canvas", "quillada_4101_612141001010_ps1-feedback.html"),
+        ("moodle", "Ada Quill_70101_assignsubmission_file/ps1-feedback.html"),
+        ("brightspace", "41101-260001 - Ada Quill - Mar 2, 2026 941 PM/ps1-feedback.html"),
+        ("blackboard", "aquill/ps1-feedback.html"),
+    ],
+)
+def test_feedback_goes_back_under_the_platforms_names_with_solutions_only_on_request(
+    room, platform, name
+):
+    graded(room, platform, {ADA: 0.5})
+    for solutions in (None, True):
+        exported(room, room.sheet(platform, [ADA, TOM]), solutions=solutions)
+        with zipfile.ZipFile(room.folder / "out-feedback.zip") as archive:
+            assert archive.namelist() == [name]
+            assert (b"secret_formula" in archive.read(name)) == bool(solutions)
+
+
+@pytest.mark.parametrize("platform", ["canvas", "moodle", "brightspace"])
+def test_a_sheet_saved_as_a_workbook_comes_back_as_csv(room, platform):
+    graded(room, platform, {ZOE: 0.875})
+    book = openpyxl.Workbook()
+    for line in read_lines(room.sheet(platform, [ZOE, TOM], grades={"treed": "9.5"}), platform):
+        book.active.append(
+            [float(cell) if re.fullmatch(r"[\d.]+", cell) else cell for cell in line]
+        )
+    book.save(room.folder / "sheet.xlsx")
+    out, _ = exported(room, room.folder / "sheet.xlsx")
+    assert read_grades(out, platform) == {"z_berg": "17.50", "treed": "9.5"}
+
+
+def test_a_name_that_excel_garbled_does_not_undo_a_match(room):
+    graded(room, "brightspace", {MING: 1})
+    sheet = room.sheet("brightspace", [MING])
+    room.take_in(sheet=sheet)
+    sheet.write_bytes(sheet.read_text("utf-8-sig").encode("cp1252", "replace"))
+    out, _ = exported(room, sheet)
+    assert read_grades(out, "brightspace") == {"mli": "20.00"}
+    assert [each.name for each in room.enrolments().values()] == [MING.name]
