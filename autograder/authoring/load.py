@@ -19,9 +19,13 @@ def source_digest(course: Course, name: str) -> str:
     folder = course.source(name)
     files = [*course.notebooks(name), *(folder / path for path in course.supplies(name))]
     files += [course.nbgrader_config] if course.nbgrader_config.is_file() else []
-    # A new release of this package may read the same source differently.
+    return digest(course.root, files)
+
+
+def reader_digest() -> str:
+    """Another version of this package may read the same source differently."""
     package = package_folder("autograder")
-    return digest(course.root, files) + digest(package, package.glob("authoring/*.py"))
+    return digest(package, package.glob("authoring/*.py"))
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -51,6 +55,7 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
         course_id=course_config(course).CourseDirectory.get("course_id") or "default_course",
         digest=fingerprint,
         notebooks=notebooks,
+        reader=reader_digest(),
         exercises=tuple(each for notebook in notebooks for each in find_exercises(notebook)),
     )
     released = {f"{stem}.ipynb": each.released_file() for stem, each in versions.items()}

@@ -79,6 +79,7 @@ class Assignment(Stored):
     digest: str  # changes whenever anything in the assignment's source folder does
     notebooks: tuple[SourceNotebook, ...]
     exercises: tuple[Exercise, ...]
+    reader: str = ""  # a digest of the code that read the source
 
     @property
     def max_score(self) -> float:

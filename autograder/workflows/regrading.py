@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from autograder.authoring.load import load_assignment, source_digest
+from autograder.authoring.load import load_assignment, reader_digest, source_digest
 from autograder.grading.fingerprints import Fingerprint
 from autograder.grading.panel import GRADER_FAILED, grade_all
 from autograder.grading.reading.files import TIMESTAMP, HandedIn
@@ -19,11 +19,20 @@ Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]
 def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
     """The gradebook's copy if the source is unchanged, which spares importing nbgrader."""
     saved = book.assignment(name)
-    return (
-        saved
-        if saved and saved.digest == source_digest(course, name)
-        else load_assignment(course, name)
-    )
+    if saved and (saved.digest, saved.reader) == (source_digest(course, name), reader_digest()):
+        return saved
+    return load_assignment(course, name)
+
+
+def out_of_date(course: Course, name: str, book: Gradebook) -> list[str]:
+    """Those whose work has not been graded as it now is, by the tests as they now are."""
+    recorded, tests = book.fingerprints(name), source_digest(course, name)
+    return [
+        student
+        for student in course.students(name)
+        if (known := Fingerprint.parse(recorded.get(student, ""))).tests != tests
+        or known != known.with_work(HandedIn.in_folder(course.submitted(student, name)))
+    ]
 
 
 def regrade(
@@ -53,8 +62,8 @@ def regrade(
         student = graded.result.student
         # The files come first: the row in the gradebook is what says that this student is done.
         _write_autograded(job, graded)
-        failed = GRADER_FAILED in graded.result.notes
-        book.record(assignment, graded.result, "" if failed else str(due[student]))
+        retry = {"settings": "failed"} if GRADER_FAILED in graded.result.notes else {}
+        book.record(assignment, graded.result, str(due[student]._replace(**retry)))
     if not is_saved and book.assignment(assignment.name) != assignment:
         book.save_assignment(assignment)
     return {s: now.changes_since(Fingerprint.parse(recorded.get(s, ""))) for s, now in due.items()}

@@ -53,7 +53,8 @@ class Chooser:
             if name in found:
                 found[name].append(Candidate(file.name, notebook, partial(self.answers_in, name)))
             else:
-                asides.append(f"{file.name} is {name or 'another notebook'}, not this assignment.")
+                what = name or "another notebook"
+                asides.append(f"{file.name} is {what}, not this assignment.")
         for name, candidates in found.items():
             if candidates:
                 choice.chosen[name] = _best(name, candidates, len(asides), choice.repairs)
