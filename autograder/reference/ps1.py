@@ -51,6 +51,7 @@ def _mistakes(h: float, p: float, f: float) -> Values:
 
 
 ABSENT = Trial(
+    "posterior_if_absent",
     posterior_if_absent,
     [
         Cases(

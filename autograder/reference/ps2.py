@@ -41,6 +41,7 @@ def _ratio_mistakes(prior: float, target: float) -> Values:
 
 
 RATIO_NEEDED = Trial(
+    "ratio_needed",
     ratio_needed,
     [
         Cases("Ordinary inputs", 2, _rising, "Write the odds form, and solve it for the ratio."),
@@ -81,6 +82,7 @@ def _useless_pairs(random: Random) -> list[Arguments]:
 
 
 RATES_FROM_RATIOS = Trial(
+    "rates_from_ratios",
     rates_from_ratios,
     [
         Cases(

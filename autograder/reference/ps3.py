@@ -46,6 +46,7 @@ def _rate_mistakes(p: float, h: float, target: float) -> Values:
 
 
 LARGEST_FALSE_ALARM_RATE = Trial(
+    "largest_false_alarm_rate",
     largest_false_alarm_rate,
     [
         Cases(
@@ -113,6 +114,7 @@ def _overloaded(random: Random) -> list[Arguments]:
 
 
 BEST_SETTING = Trial(
+    "best_setting",
     best_setting,
     [
         Cases(

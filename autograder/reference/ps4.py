@@ -47,6 +47,7 @@ def _count_mistakes(prior: float, h: float, f: float, target: float) -> Values:
 
 # No input makes the target unreachable: a plain loop would never end, and lose the whole exercise.
 POSITIVES_NEEDED = Trial(
+    "positives_needed",
     positives_needed,
     [
         Cases(
@@ -108,6 +109,7 @@ def _run_mistakes(p: float, h: float, f: float, positives: int, negatives: int) 
 
 
 POSTERIOR_FROM_COUNTS = Trial(
+    "posterior_from_counts",
     posterior_from_counts,
     [
         Cases("A few results", 2, _short_runs, "Each result, of either kind, has its own weight."),

@@ -41,6 +41,7 @@ def _no_cut(random: Random) -> list[Arguments]:
 
 
 CUT_FOR_SENSITIVITY = Trial(
+    "cut_for_sensitivity",
     cut_for_sensitivity,
     [
         Cases(
@@ -96,6 +97,7 @@ def _move_mistakes(q: float, old: float, new: float) -> Values:
 
 
 MOVE_PREVALENCE = Trial(
+    "move_prevalence",
     move_prevalence,
     [
         Cases(
@@ -151,6 +153,7 @@ def _calibration_mistakes(probabilities: Sequence[float], outcomes: Sequence[boo
 
 
 OVERCONFIDENCE = Trial(
+    "overconfidence",
     overconfidence,
     [
         Cases(

@@ -34,7 +34,7 @@ _NAMED_ERRORS = (
 
 @dataclass(frozen=True)
 class Cases:
-    """Inputs of one kind, credited together. Where the solution raises ValueError, so must you."""
+    """Inputs of one kind, credited together. A ValueError from the solution is expected too."""
 
     label: str
     points: float
@@ -44,17 +44,17 @@ class Cases:
 
 @dataclass(frozen=True)
 class Trial:
-    """How one function is tested. It has the solution's name; ordinary cases come first."""
+    """How one function is tested. The ordinary cases come first."""
 
+    name: str
     solution: Callable[..., Any]
     cases: Sequence[Cases]
     mistakes: Callable[..., Mapping[str, float]] | None = None  # like `bayeslab.wrong_values`
 
     def score(self, namespace: Mapping[str, object]) -> Score:
-        name = self.solution.__name__
-        function = namespace.get(name)
+        function = namespace.get(self.name)
         if not callable(function):
-            return self._nothing(f"{name} was not defined as a function.")
+            return self._nothing(f"{self.name} was not defined as a function.")
         outcomes = self._run(function)
         ordinary = self._step(0, outcomes[0])
         # Without this, always raising ValueError would pass the refusals, and so on.
@@ -64,8 +64,9 @@ class Trial:
 
     @cached_property
     def inputs(self) -> list[list[Arguments]]:
-        name = self.solution.__name__
-        return [list(cases.draw(random.Random(f"{name} {cases.label}"))) for cases in self.cases]
+        return [
+            list(cases.draw(random.Random(f"{self.name} {cases.label}"))) for cases in self.cases
+        ]
 
     @cached_property
     def expected(self) -> list[list[Outcome]]:
@@ -118,7 +119,7 @@ class Trial:
 
     def _nothing(self, message: str) -> Score:
         total = float(sum(cases.points for cases in self.cases))
-        return Score(Step(self.solution.__name__, 0.0, total, message))
+        return Score(Step(self.name, 0.0, total, message))
 
 
 def _passes(got: Outcome, wanted: Outcome) -> bool:

@@ -36,7 +36,8 @@ def _from_paper(question: Question, right: bool, random: Random) -> str:
     for part in question.parts:
         value, figures = working.value(part.key, assumed), random.randint(4, 7)
         if part is slip:
-            wrong = [*part.wrong_values(value).values(), value * random.uniform(1.1, 1.9)]
+            known = filter(None, part.wrong_values(value).values())  # 0 may be a divisor later
+            wrong = [*known, value * random.uniform(1.1, 1.9)]
             # As in a real class, a few mistakes are much commoner than the rest.
             weights = [1 / rank for rank in range(1, len(wrong) + 1)]
             value = assumed[part.key] = random.choices(wrong, weights)[0]

@@ -12,6 +12,8 @@ from autograder.simulation import coding, writing
 from autograder.simulation.damage import DAMAGE, FATAL, Notebook, intact
 from autograder.simulation.tasks import Task, nbgrader_tags, read_tasks
 
+ID_PREFIX = "simulated-"
+
 _EVERY_NTH_IS_DAMAGED = 5
 _LAST_HAND_IN = datetime(2026, 10, 9, 16)
 
@@ -39,7 +41,7 @@ def simulate_class(
     tasks, _ = read_tasks(course.source(assignment) / released.name)
     students = []
     for number in range(1, size + 1):
-        student_id = f"simulated-{number:04}"
+        student_id = f"{ID_PREFIX}{number:04}"
         random = Random(f"{seed} {assignment} {number}")
         notebook = json.loads(blank)
         right, skipped = _fill_in(notebook, tasks, student_id, random)
@@ -72,7 +74,7 @@ def _fill_in(
         if knows := random.random() < skill:
             right.append(task.id)
         # Now and then a student copies a friend's id, which the report should notice.
-        own_id = "simulated-0001" if random.random() < 0.03 else student_id
+        own_id = f"{ID_PREFIX}0001" if random.random() < 0.03 else student_id
         for grade_id, code in coding.answer(task, own_id, knows, random).items():
             typed[grade_id] = f"# {student_id}\n{code}"
     for cell in notebook["cells"]:

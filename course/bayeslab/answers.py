@@ -76,7 +76,7 @@ def comma_readings(answer: object) -> list[float]:
 def agrees(number: float, target: float, figures: int = FIGURES) -> bool:
     """Whether `number` is `target`, or `target` rounded to at least this many figures.
 
-    This is stricter than a tolerance: 0.04535 is within 0.1% of 0.045389, but no rounding of it.
+    This is stricter than a tolerance: 0.7232 is within 0.1% of 0.72365, but no rounding of it.
     """
     if math.isclose(number, target, rel_tol=TOLERANCE):
         return True

@@ -13,7 +13,7 @@ from bayeslab.wrong_values import Values, slips
 Givens = Mapping[str, Any]
 
 # Where the library that students already have gives a quantity outright, the self-check uses it
-# to tell 0.082 (exact) from 0.045 (too few figures), and not to accuse a rounded right answer.
+# to tell a short exact value from one rounded too far, and never to accuse a rounded right answer.
 _FROM_LIBRARY: dict[str, Callable[..., float]] = {
     "evidence": lambda p, h, f: total_probability(h, p, f),
     "posterior": lambda p, h, f: bayes(h, p, f),

@@ -22,7 +22,7 @@ class Question:
             if not 0 <= givens.get(name, 0) <= 1:
                 raise ValueError(f"{name} is a probability, from 0 to 1, but is {givens[name]}.")
         self.words = (hypothesis, evidence)
-        self.givens = {
+        self.givens: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in givens.items()
         }

@@ -1,0 +1,42 @@
+"""`bayes-course demo`: a course folder with a simulated class, really graded."""
+
+import os
+import shlex
+from pathlib import Path
+
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.simulation import ID_PREFIX, simulate_class
+from autograder.workflows.grade import grade
+from autograder.workflows.init import init
+from autograder.workflows.summary import show_outcome
+from autograder.workflows.terminal import say
+
+ASSIGNMENT = "ps1"
+CLASS_SIZE = 40
+
+_MARKER = "SIMULATED.txt"
+
+
+def demo(path: Path) -> None:
+    course = _demo_course(path)
+    students = simulate_class(course, ASSIGNMENT, CLASS_SIZE)
+    damaged = sum(bool(student.damage) for student in students)
+    say(
+        f"This class is simulated: {len(students)} invented students hand in {ASSIGNMENT}, with "
+        f"right and mistaken answers.\n{damaged} of the files are damaged on purpose. "
+        "The grading is real.\n"
+    )
+    show_outcome(course, ASSIGNMENT, grade(course, ASSIGNMENT, force=True))
+    say(f"\nTo try other commands on this class, first: cd {shlex.quote(os.path.relpath(path))}")
+
+
+def _demo_course(path: Path) -> Course:
+    """A new course folder, or one that an earlier demo made and no real student has entered."""
+    if not (path / _MARKER).is_file():
+        course = init(path)
+        (path / _MARKER).write_text("Made by `bayes-course demo`. Its students are simulated.\n")
+        return course
+    if any(not work.name.startswith(ID_PREFIX) for work in path.glob("submitted/[!.]*")):
+        raise CourseError(f"{path} now holds work that is not simulated. Choose a new name.")
+    return Course(path.resolve())

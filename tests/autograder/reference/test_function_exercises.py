@@ -1,0 +1,310 @@
+"""The hidden tests of the graded functions, tried on other right answers and on plausible bugs."""
+
+import importlib
+import inspect
+import math
+import pkgutil
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import bayeslab
+from autograder.scoring import Trial
+from bayeslab import bayes, probability_from_odds, to_odds, update
+from tests.support.problem_sets import FUNCTIONS, SETS, TASKS, model, score
+
+
+def require(condition):
+    if not condition:
+        raise ValueError
+
+
+def absent_by_odds(h, p, f):
+    require(min(h, p, f) >= 0 and max(h, p, f) <= 1)
+    seen = h * p + f * (1 - p)
+    require(seen != 1)
+    return round((p - h * p) / (1 - seen), 12)
+
+
+def needed_exactly(prior, target):
+    require(0 < prior < 1 and 0 < target < 1)
+    return to_odds(Fraction(target)) / to_odds(Fraction(prior))
+
+
+def needed_by_logs(prior, target):
+    require(0 < prior < 1 and 0 < target < 1)
+    return 10 ** (bayeslab.log_odds(target) - bayeslab.log_odds(prior))
+
+
+def rates_by_matrix(up, down):
+    require(up > 1 > down >= 0)
+    return np.linalg.solve([[1, -up], [1, -down]], [0, 1 - down])
+
+
+def rates_from_h(up, down):
+    require(up > 1 > down >= 0)
+    h = up * (1 - down) / (up - down)
+    return [h, h / up]
+
+
+def rate_by_bisection(p, h, target):
+    require(0 < p < 1 and 0 < h <= 1 and 0 < target <= 1)
+    low, high = 0, 1
+    for _ in range(70):
+        middle = (low + high) / 2
+        low, high = (middle, high) if bayes(h, p, middle) >= target else (low, middle)
+    return low
+
+
+def rate_by_odds(p, h, target):
+    require(0 < p < 1 and 0 < h <= 1 and 0 < target <= 1)
+    return np.clip(h * to_odds(p) / to_odds(target), 0, 1)
+
+
+def setting_by_sorting(settings, p, events, capacity):
+    for h, f in sorted(settings, key=lambda setting: (-setting[0], setting[1])):
+        if events * p * h + events * (1 - p) * f <= capacity:
+            return settings.index((h, f))
+    raise ValueError
+
+
+def setting_by_arrays(settings, p, events, capacity):
+    h, f = np.reshape(settings, (-1, 2)).T
+    fits = events * (p * h + (1 - p) * f) <= capacity
+    require(fits.any())
+    return np.lexsort((f, -h, ~fits))[0]
+
+
+def positives_by_search(prior, h, f, target):
+    odds = (to_odds(prior) * (h / f if f else math.inf) ** n for n in range(1000))
+    return next(n for n, value in enumerate(odds) if probability_from_odds(value) >= target)
+
+
+def positives_by_logs(prior, h, f, target):
+    if f == 0:
+        return int(prior < target)
+    return max(0, np.ceil(np.log(to_odds(target) / to_odds(prior)) / np.log(h / f)))
+
+
+def counts_by_logaddexp(p, h, f, positives, negatives):
+    logs = np.log([[p, h, 1 - h], [1 - p, f, 1 - f]]) @ [1, positives, negatives]
+    return np.exp(logs[0] - np.logaddexp(*logs))
+
+
+def counts_by_tanh(p, h, f, positives, negatives):
+    weight = positives * math.log(h / f) + negatives * math.log((1 - h) / (1 - f))
+    return (1 + math.tanh((math.log(p / (1 - p)) + weight) / 2)) / 2
+
+
+def cut_by_position(values, target):
+    require(values and 0 < target <= 1)
+    values.sort()
+    return values[-math.ceil(target * len(values))]
+
+
+def cut_by_quantile(values, target):
+    require(values and 0 < target <= 1)
+    return -np.quantile(-np.array(values), target, method="inverted_cdf")
+
+
+def move_by_update(q, old, new):
+    require(0 <= q <= 1 and 0 < old < 1 and 0 < new < 1)
+    return update([new, 1 - new], [q / old, (1 - q) / (1 - old)])[0]
+
+
+def move_by_odds(q, old, new):
+    require(0 <= q <= 1 and 0 < old < 1 and 0 < new < 1)
+    return probability_from_odds(to_odds(q) * to_odds(new) / to_odds(old))
+
+
+def gap_by_arrays(probabilities, outcomes):
+    require(len(probabilities) == len(outcomes) > 0)
+    q = np.array(probabilities)
+    return np.mean(0.5 + abs(q - 0.5)) - np.mean((q >= 0.5) == outcomes)
+
+
+def gap_case_by_case(probabilities, outcomes):
+    require(probabilities)
+    pairs = zip(probabilities, outcomes, strict=True)
+    return sum(q - ill if q >= 0.5 else ill - q for q, ill in pairs) / len(outcomes)
+
+
+RIGHT = {
+    "ps1/absent": [
+        absent_by_odds,
+        lambda h, p, f: bayes(1 - h, p, 1 - f),
+        lambda h, p, f: f"{bayes(1 - h, p, 1 - f):.3g}",
+    ],
+    "ps2/needed": [needed_exactly, needed_by_logs],
+    "ps2/rates": [rates_by_matrix, rates_from_h],
+    "ps3/specification": [rate_by_bisection, rate_by_odds],
+    "ps3/setting": [setting_by_sorting, setting_by_arrays],
+    "ps4/repeats": [positives_by_search, positives_by_logs],
+    "ps4/long_run": [counts_by_logaddexp, counts_by_tanh],
+    "ps5/cut": [cut_by_position, cut_by_quantile],
+    "ps5/move": [move_by_update, move_by_odds],
+    "ps5/gap": [gap_by_arrays, gap_case_by_case],
+}
+
+# Each bug is a change to the model solution: what to replace, and with what.
+BUGS = {
+    "ps1/absent": [
+        ("(1 - p_evidence_given_h)", "p_evidence_given_h"),
+        ("(1 - p_evidence_given_not_h)", "p_evidence_given_not_h"),
+        (" * (1 - p_h)", ""),
+        (" / p_absent", ""),
+        ("0 <= value <= 1", "0 < value < 1"),
+        ("0 <= value <= 1", "value <= 1"),
+        ("0 <= value <= 1", "0 <= value"),
+        ("p_h, p_evidence_given_not_h)):", "p_h)):"),
+        ("p_absent == 0", "False"),
+        ("p_absent == 0", "absent_with_h == 0"),
+        ("p_absent == 0", "p_evidence_given_h == p_evidence_given_not_h == 1"),
+        ("absent_with_h / p_absent", "round(absent_with_h / p_absent, 2)"),
+        ("raise ValueError", "return ValueError"),
+        ("raise ValueError", "raise Exception"),
+    ],
+    "ps2/needed": [
+        ("(target / (1 - target))", "target"),
+        ("(prior / (1 - prior))", "prior"),
+        (") / (prior", ") - (prior"),
+        ("0 < target < 1", "0 <= target < 1"),
+        ("0 < target < 1", "prior < target < 1"),
+        (" and ", " or "),
+    ],
+    "ps2/rates": [
+        ("positive_ratio * f, f", "f, positive_ratio * f"),
+        ("positive_ratio * f, f", "positive_ratio * f, 1 - f"),
+        ("positive_ratio * f, f", "f"),
+        ("(positive_ratio - negative_ratio)", "positive_ratio"),
+        ("0 <= negative_ratio", "0 < negative_ratio"),
+        ("0 <= negative_ratio", "negative_ratio"),
+        ("< 1 <", "<"),
+    ],
+    "ps3/specification": [
+        ("min(1, ", "min(99, "),
+        (" / (1 - base_rate)", ""),
+        ("* hit_rate ", ""),
+        ("(1 - target) / target", "(1 - target)"),
+        ("0 < target <= 1", "0 < target < 1"),
+        ("0 < hit_rate <= 1", "True"),
+    ],
+    "ps3/setting": [
+        ("<= capacity", "< capacity"),
+        ("-f,", "f,"),
+        ("-f,", "0,"),
+        ("(h, -f,", "(base_rate * h + (1 - base_rate) * f, h,"),
+        ("base_rate * h + ", ""),
+        ("(1 - base_rate) * f", "f"),
+        ("enumerate(settings)", "enumerate(settings, 1)"),
+        ("enumerate(settings)", "enumerate(sorted(settings))"),
+        ("max(", "min("),
+        ("raise ValueError", "return print"),
+    ],
+    "ps4/repeats": [
+        ("= prior, 0", "= prior, 1"),
+        ("= prior, 0", "= 0.5, 0"),
+        ("< target", "<= target"),
+        ("< target", "< target or not positives"),
+        ("< target", "< target and positives < 100"),
+        ("joint / (joint + (1 - probability) * false_alarm_rate)", "joint / false_alarm_rate"),
+        ("return positives", "return probability"),
+    ],
+    "ps4/long_run": [
+        ("weight += ", "weight -= "),
+        ("weight += ", "weight = "),
+        ("import log10", "import log as log10"),
+        ("log_odds(prior)", "log10(prior)"),
+        ("log_odds(prior) + ", ""),
+        (
+            "positives * log10(hit_rate / false_alarm_rate)",
+            "log10((hit_rate / false_alarm_rate) ** positives)",
+        ),
+        (
+            "probability_from_log_odds(log_odds(prior) + weight)",
+            "1 / (1 + 10 ** -(log_odds(prior) + weight))",
+        ),
+    ],
+    "ps5/cut": [
+        (">= target", "> target"),
+        (", reverse=True", ""),
+        (", start=1", ""),
+        ("sorted(values, reverse=True)", "values"),
+        ("sorted(values,", "sorted(set(values),"),
+        ("return cut", "return caught"),
+        ("len(values) == 0 or ", ""),
+    ],
+    "ps5/move": [
+        (" / (malignant + benign)", ""),
+        (" / old_prevalence", ""),
+        (" / (1 - old_prevalence)", ""),
+        ("old_prevalence, new_prevalence):", "new_prevalence, old_prevalence):"),
+        ("0 <= probability <= 1", "0 < probability < 1"),
+        ("0 < new_prevalence < 1", "0 <= new_prevalence <= 1"),
+        ("malignant / (malignant + benign)", "malignant / benign / (1 + malignant / benign)"),
+    ],
+    "ps5/gap": [
+        ("max(p, 1 - p)", "p"),
+        ("p >= 0.5", "p > 0.5"),
+        ("(confidence - right)", "abs(confidence - right)"),
+        ("(confidence - right)", "(right - confidence)"),
+        (" / len(outcomes)", ""),
+        ("len(probabilities) == 0 or ", ""),
+    ],
+}
+
+TRIALS = {
+    trial.name: trial
+    for name in SETS
+    for trial in vars(importlib.import_module(f"autograder.reference.{name}")).values()
+    if isinstance(trial, Trial)
+}
+
+
+def score_of(key, function):
+    return score(key, **{TASKS[key].question.name: function})
+
+
+@pytest.mark.parametrize("key", FUNCTIONS)
+def test_other_right_solutions_earn_everything(key):
+    for function in RIGHT[key]:
+        result = score_of(key, function)
+        assert result == TASKS[key].points, (function, result.steps)
+
+
+@pytest.mark.parametrize("key", FUNCTIONS)
+def test_plausible_bugs_lose_marks(key):
+    for old, new in BUGS[key]:
+        assert old in model(key)
+        assert score(key, model(key).replace(old, new)) < TASKS[key].points, (old, new)
+
+
+@pytest.mark.parametrize("key", FUNCTIONS)
+def test_every_wrong_method_loses_marks_and_is_named_as_the_self_check_names_it(key):
+    asked = TASKS[key].question
+    mistakes = TRIALS[asked.name].mistakes or (lambda *arguments: {})
+    on_example = mistakes(*asked.example)
+    for method in on_example:
+        step = score_of(key, lambda *given, method=method: mistakes(*given)[method]).steps[0]
+        assert step.earned == 0
+        assert method.split()[0] in step.methods
+    for method, value in asked.mistakes.items():
+        same_method = [v for k, v in on_example.items() if k.split()[0] == method]
+        assert pytest.approx(value) in same_method
+
+
+def test_a_right_formula_without_its_checks_earns_part():
+    result = score_of("ps1/absent", lambda h, p, f: p * (1 - h) / (1 - p * h - (1 - p) * f))
+    assert [step.earned for step in result.steps] == [2, 1, 0, 0]
+    assert "raised ZeroDivisionError in place of ValueError" in result.steps[3].message
+
+
+def test_no_mathematical_function_of_bayeslab_solves_a_graded_function():
+    wrong_values = pkgutil.iter_modules(bayeslab.wrong_values.__path__, "bayeslab.wrong_values.")
+    names = ["bayeslab.probability", "bayeslab.spam", *(module.name for module in wrong_values)]
+    modules = [importlib.import_module(name) for name in names]
+    functions = {f for m in modules for _, f in inspect.getmembers(m, inspect.isfunction)}
+    assert bayes in functions
+    for key in FUNCTIONS:
+        assert not any(score_of(key, function).steps[0].earned for function in functions)

@@ -1,0 +1,113 @@
+"""The hidden tests of the numeric exercises, tried on right and wrong answers."""
+
+import json
+from fractions import Fraction as F
+from math import exp, log10
+
+import numpy as np
+import pytest
+
+from autograder.reference import FORMULAS
+from bayeslab.answers import round_to
+from bayeslab.checks.quantities import QUANTITIES
+from bayeslab.methods import METHODS
+from tests.support.problem_sets import (
+    NUMERIC,
+    SETS,
+    TASKS,
+    model,
+    question,
+    right_values,
+    score,
+    source,
+)
+
+PERIMETER = 11.8 / 21.8 * exp(((24.9 / 11.8) ** 2 - (12.4 / 21.8) ** 2) / 2)
+
+# Worked out apart from the reference and the model solutions, mostly as counts.
+ANSWERS = {
+    "ps1/fraud": [F(2093, 100_000), F(95, 2093)],
+    "ps1/winner": [F(82, 1000), F(75, 82)],
+    "ps1/ids": [F(10_098, 1_000_000), F(1, 102), 101],
+    "ps2/weld": [F(1, 24), F(29, 2), F(29, 48), F(29, 77)],
+    "ps2/login": [F(45, 124), F(45, 169), F(124, 45)],
+    "ps2/clot": [F(4, 45), F(60, 60 + 3825)],
+    "ps2/forgery": [log10(7 / 93), log10(77.5), log10(35 / 6)],
+    "ps2/own": [F(800, 77), F(121 * 800, 121 * 800 + 879 * 77)],
+    "ps3/customs": [510, 90, 2758, F(510, 3268)],
+    "ps3/swab": [F(936 + 616, 10_000), F(936, 936 + 616), F(8184, 8184 + 264)],
+    "ps3/moderation": [492 + 1659, F(2151, 15)],
+    "ps3/batteries": [3120, 160, 18_720 + 54_400],
+    "ps3/own": [2871.54 + 2769.028, 2871.54 / 5640.568],
+    "ps4/water": [F(85**3 * 15, 16**3 * 84), F(6 * 85**3 * 15, 6 * 85**3 * 15 + 94 * 16**3 * 84)],
+    "ps4/smoke": [F(760, 21), F(12 * 760, 12 * 760 + 988 * 21)],
+    "ps4/couriers": [F(220 + 300 + 465 + 350, 100_000), F(465, 1335)],
+    "ps4/tickets": [F(23, 59), F(1, 143), F(23 * 143, 59)],
+    "ps4/own": [F(1168, 1168 + 6888), F(1168 * 76, 1168 * 76 + 6888 * 6)],
+    "ps5/texture": [F(22, 31), F(6, 47)],
+    "ps5/screening": [F(103, 117), F(16 * 103 * 167, 16 * 103 * 167 + 984 * 14 * 118)],
+    "ps5/perimeter": [PERIMETER, 57.2 * PERIMETER / (57.2 * PERIMETER + 78)],
+    "ps5/confidence": [F(6561, 10_000), F(230, 243)],
+}
+
+
+def test_the_course_has_enough_exercises_and_a_rubric_in_each_set():
+    assert len(TASKS) >= 25
+    for name in SETS:
+        cells = json.loads(source(name).read_bytes())["cells"]
+        assert sum("**Rubric**\n" in cell["source"] for cell in cells) == 1
+        assert not any(cell.get("outputs") for cell in cells)
+
+
+def test_every_quantity_has_a_formula_and_is_asked_for():
+    assert {part.key for key in NUMERIC for part in question(key).parts} == QUANTITIES.keys()
+    assert QUANTITIES.keys() <= FORMULAS.keys()
+
+
+def test_every_method_is_recognised_in_some_exercise():
+    parts = [part for key in NUMERIC for part in question(key).parts]
+    assert {key.split()[0] for part in parts for key in part.wrong_values(0.5)} == METHODS.keys()
+
+
+@pytest.mark.parametrize("key", TASKS)
+def test_the_model_earns_everything_and_a_blank_nothing(key):
+    assert score(key, model(key)) == TASKS[key].points
+    blank = score(key)
+    assert repr(blank) == "0.0"
+    assert sum(step.possible for step in blank.steps) == TASKS[key].points
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_right_answers_earn_everything_however_they_are_written(key):
+    exact = dict(zip(right_values(key), ANSWERS[key], strict=True))
+    assert right_values(key) == pytest.approx(exact, rel=1e-12)
+    for written in (
+        lambda value: value,
+        str,
+        np.float32,
+        lambda value: round_to(float(value), 3),
+        lambda value: f"{float(100 * value):.4g}%",
+    ):
+        assert score(key, **{n: written(value) for n, value in exact.items()}) == TASKS[key].points
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_every_wrong_method_loses_marks_and_is_named(key):
+    right = right_values(key)
+    for index, part in enumerate(question(key).parts):
+        for method, value in part.wrong_values(right[part.name]).items():
+            # Only the intrusion detector has a wrong method that takes five figures to see.
+            for written in (value, round_to(value, 5 if key == "ps1/ids" else 4)):
+                step = score(key, **right | {part.name: written}).steps[index]
+                assert step.earned == (step.possible / 2 if method == "percent" else 0), method
+                assert method.split()[0] in step.methods
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_slips_of_the_pen_lose_that_step_alone(key):
+    right = right_values(key)
+    for index, (name, value) in enumerate(right.items()):
+        for slip in (value * 10, value / 10, -value, value * 1.03, value + 1.5):
+            steps = score(key, **right | {name: slip}).steps
+            assert [step.earned < step.possible for step in steps] == [n == name for n in right]
+            assert steps[index].message

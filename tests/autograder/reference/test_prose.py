@@ -1,0 +1,161 @@
+"""The numbers in the problem sets' text are right, and none is given away elsewhere."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from bayeslab import bayes, explore, tumours
+from bayeslab.answers import agrees
+from tests.support.problem_sets import (
+    FUNCTIONS,
+    NUMERIC,
+    OWN,
+    ROOT,
+    SETS,
+    TASKS,
+    cell_text,
+    question,
+    right_values,
+    run,
+    score,
+    source,
+)
+
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?%?"
+
+
+def intrusion():
+    p, h, f = question("ps1/ids").givens.values()
+    posterior, alerts = bayes(h, p, f), p * h + (1 - p) * f
+    return {
+        "prompt": "",
+        "answer": f"1 {1 / posterior:.0f} {1 / posterior - 1:.0f} {f:.0%} {(1 - p) / p:,.0f} "
+        f"{h:.0%} 1,000 {1000 * alerts:.0f} 1,000,000 {round(1e6 * alerts, -3):,.0f} "
+        f"{(1 - p) / (p * h):,.0f}",
+    }
+
+
+def court(ratio=10_000, people=200_000, narrowed=100):
+    return {
+        "prompt": f"1 {ratio:,} {people:,}",
+        "answer": f"1 {ratio:,} {people:,} {people - 1:,} {(people - 1) / ratio:.0f} "
+        f"{bayes(1, 1 / people, 1 / ratio):.1%} {narrowed} {ratio / (narrowed - 1):.0f}",
+    }
+
+
+def upgrade(n=20_000, p=0.005, h=0.8, f=0.1, h_a=0.95, f_b=0.02):
+    ill, well = n * p, n * (1 - p)
+    counts = [ill, well, ill * h, well * f, ill * h_a, well * f_b, well / ill]
+    saved = [ill * (h_a - h), well * (f - f_b), well * (f - f_b) / (ill * (h_a - h))]
+    return {
+        "prompt": f"{n:,} {p:.1%} {h:.0%} {f:.0%} {h_a:.0%} {f_b:.0%}",
+        "answer": " ".join(f"{count:,.0f}" for count in counts + saved)
+        + f" {bayes(h, p, f):.1%} {bayes(h_a, p, f):.1%} {bayes(h, p, f_b):.1%}",
+    }
+
+
+def scanners(p=0.001, h=0.9, f=0.03):
+    naive = f"{bayes(h**3, p, f**3):.0%}"
+    return {
+        "prompt": f"{1 / p:,.0f} {h:.0%} {f:.0%} {naive}",
+        "answer": f"{h / f:.0f} 1 {1 / p - 1:.0f} {(h / f) ** 3:,.0f} {naive} {f**3 * 1e6:.0f} "
+        f"1,000,000 {bayes(h, p, f):.1%}",
+    }
+
+
+def brochure(clinic=0.4, p=0.01, h=0.96, f=0.04, n=10_000):
+    claim = f"30 {bayes(h, clinic, f):.0%} 99.9%"
+    counts = [n, n * p * h, n * p, n * (1 - p) * f, n * (1 - p)]
+    return {
+        "prompt": f"{claim} {clinic:.0%} {h:.0%} {f:.0%} {p:.0%}",
+        "answer": f"{claim} {bayes(h, p, f):.0%} 0 1 " + " ".join(f"{c:,.0f}" for c in counts),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "grade_id", "figures"),
+    [
+        ("ps1", "ids_explain", intrusion),
+        ("ps2", "court_explain", court),
+        ("ps3", "upgrade_explain", upgrade),
+        ("ps4", "scanners_explain", scanners),
+        ("ps5", "brochure_explain", brochure),
+    ],
+)
+def test_every_number_in_a_written_question_and_its_model_answer(name, grade_id, figures):
+    prompt = cell_text(name, f"{grade_id}_prompt").replace("100 to 200 words (5 points)", "")
+    answer, rubric = cell_text(name, grade_id).split("**Rubric**")
+    assert set(re.findall(NUMBER, prompt)) == set(figures()["prompt"].split())
+    assert set(re.findall(NUMBER, answer)) == set(figures()["answer"].split())
+    assert 100 <= len(answer.split()) <= 200
+    # Feedback shows the rubric, so it holds no figure but its points.
+    assert re.findall(NUMBER, rubric) == ["1"] * 5
+
+
+@pytest.mark.parametrize("key", TASKS)
+def test_a_prompt_states_the_points_and_names_that_are_graded(key):
+    name, grade_id = key.split("/")
+    prompt = cell_text(name, f"{grade_id}_prompt")
+    if key in FUNCTIONS:
+        assert f"`{TASKS[key].question.name}`" in prompt
+        assert f"({TASKS[key].points} points)" in prompt
+    else:
+        steps = zip(question(key).parts, score(key).steps, strict=True)
+        graded = [(part.name, f"{step.possible:g}") for part, step in steps]
+        assert re.findall(r"- `(\w+)` \((\d) point", prompt) == graded
+        # The givens stand in the set-up cell alone, so that they are changed in one place.
+        assert not re.search(r"\d[.,]\d|%", prompt)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_functions_come_last_so_that_no_later_answer_can_carry_a_hidden_input_out(name):
+    is_function = [key in FUNCTIONS for key in TASKS if key.startswith(name)]
+    assert is_function == sorted(is_function)
+
+
+def test_the_tumour_figures_are_the_published_data():
+    givens, cases = run("ps5/texture"), tumours.load()
+    for kind, members in [("malignant", cases.malignant), ("benign", ~cases.malignant)]:
+        assert np.isin(givens[f"{kind}_textures"], cases["mean texture"][members]).all()
+        perimeters = cases["mean perimeter"][members]
+        assert givens[f"{kind}_curve"] == (perimeters.mean().round(1), perimeters.std().round(1))
+
+
+def what_students_read():
+    """Everything but the chapters, which have a test of their own."""
+    for path in (ROOT / "course" / "bayeslab").rglob("*.py"):
+        yield path.name, path.read_text(encoding="utf-8")
+    for name in SETS:
+        for cell in json.loads(source(name).read_bytes())["cells"]:
+            if not cell["metadata"]["nbgrader"]["solution"]:
+                yield cell["id"], "".join(cell["source"])
+    for name in dir(explore):
+        explorer = getattr(explore, name)
+        for preset in explorer.presets.values():
+            yield name, explorer.picture(preset)[1]
+
+
+def test_no_preset_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
+    graded = {
+        name: abs(value)
+        for key in set(NUMERIC) - set(OWN)
+        for name, value in right_values(key).items()
+    }
+    given_away = [
+        (where, written, name)
+        for where, text in what_students_read()
+        for written in set(re.findall(NUMBER, text))
+        for name, value in graded.items()
+        if gives_away(written, value)
+    ]
+    assert not given_away
+
+
+def gives_away(written, value):
+    digits = len(re.sub(r"\D", "", written).strip("0"))
+    # Two digits meet by chance, unless they are the whole of a small probability such as 0.082.
+    telling = digits >= 3 or (digits == 2 and value < 0.1)
+    number = float(written.rstrip("%").replace(",", "")) / (100 if "%" in written else 1)
+    return telling and agrees(number, value)

@@ -1,0 +1,82 @@
+"""What holds for every graded function."""
+
+import sys
+import warnings
+from unittest.mock import ANY
+
+import pytest
+
+from tests.support.problem_sets import FUNCTIONS, TASKS, model, run, score
+
+each_function = pytest.mark.parametrize("key", FUNCTIONS)
+
+
+def score_of(key, function):
+    return score(key, **{TASKS[key].question.name: function})
+
+
+def solution(key):
+    return run(key, model(key))[TASKS[key].question.name]
+
+
+@each_function
+@pytest.mark.parametrize("constant", [0, 1, 2, 0.1, (0.7, 0.1), None, ANY, "0.5"])
+def test_a_constant_earns_nothing_even_with_the_right_refusals(key, constant):
+    def refusing(*arguments):
+        right(*arguments)
+        return constant
+
+    right = solution(key)
+    assert score_of(key, lambda *arguments: constant) == 0
+    assert score_of(key, refusing) == 0
+
+
+@each_function
+@pytest.mark.parametrize("error", [ValueError, NotImplementedError, KeyError])
+def test_always_raising_earns_nothing(key, error):
+    def raising(*arguments):
+        raise error
+
+    assert score_of(key, raising) == 0
+
+
+@each_function
+def test_handing_back_an_argument_earns_nothing(key):
+    for position in range(len(TASKS[key].question.example)):
+        assert score_of(key, lambda *arguments, position=position: arguments[position]) == 0
+
+
+@each_function
+def test_printing_warning_and_changing_the_arguments_cost_nothing(key, capsys):
+    def noisy(*arguments):
+        print("working", file=sys.stderr)
+        warnings.warn("careful", stacklevel=1)
+        result = right(*arguments)
+        for argument in arguments:
+            if isinstance(argument, list):
+                argument.clear()
+        return result
+
+    right = solution(key)
+    with pytest.warns(UserWarning, match="careful"):
+        assert score_of(key, noisy) == score_of(key, noisy) == TASKS[key].points
+    assert capsys.readouterr() == ("", "")
+
+
+@each_function
+def test_nothing_that_a_function_returns_or_raises_is_repeated(key):
+    def telling(*arguments):
+        calls.append(arguments)
+        if len(calls) % 3 == 0:
+            raise type("Secret", (KeyError,), {})(f"secret {arguments}")
+        return "secret" if len(calls) % 3 == 1 else 987_654 + len(calls)
+
+    calls = []
+    for function in (telling, lambda *arguments: f"secret {arguments}"):
+        for step in score_of(key, function).steps:
+            assert step.message
+            assert step.given == ""
+            assert "secret" not in step.message.lower()
+            assert "987" not in step.message
+    assert len(calls) >= 20
+    assert TASKS[key].question.example not in calls

@@ -1,0 +1,143 @@
+"""Fair handling of numbers, on the exercises of ps1."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from unittest.mock import ANY
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.reference import score_steps
+from bayeslab.checks import Question
+from tests.support.problem_sets import NUMERIC, TASKS, question, score
+
+POSTERIOR = 95 / 2093
+
+
+def fraud(posterior, evidence=0.02093):
+    return score("ps1/fraud", p_flagged=evidence, p_fraud_given_flagged=posterior)
+
+
+def intrusion(evidence, posterior, false_per_true):
+    return score(
+        "ps1/ids",
+        p_alert=evidence,
+        p_malicious_given_alert=posterior,
+        false_alerts_per_true=false_per_true,
+    )
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Fraction(95, 2093),
+        Decimal(95) / 2093,
+        np.float64(POSTERIOR),
+        np.float32(POSTERIOR),
+        np.float32(0.0454),
+        np.array([POSTERIOR]),
+        "4.54%",
+        "95/2093",
+        "0,0454",
+        0.0454,
+        0.04539,
+        0.045389,
+    ],
+)
+def test_the_right_value_in_any_form_earns_full_marks(answer):
+    assert fraud(answer) == 3
+
+
+@pytest.mark.parametrize("answer", [0.00095 / 0.02095, 0.045346, 0.04535, 0.0453])
+@pytest.mark.parametrize("evidence", [0.02093, 0.0209])
+def test_a_wrong_method_that_lands_close_is_named(answer, evidence):
+    result = fraud(answer, evidence)
+    assert result == 1
+    assert result.steps[1].methods == ("not_h_left_out",)
+
+
+def test_a_wrong_method_is_caught_wherever_the_digits_show_it():
+    assert intrusion(0.010098, 0.009803, 101).steps[1].methods == ("not_h_left_out",)
+    assert intrusion(0.010098, 0.0099010, 101).steps[1].methods == ("odds_as_probability",)
+    # To three figures the posterior is the same either way, so only P(alert) can tell.
+    assert [step.earned for step in intrusion(0.010099, 0.00980, 101).steps] == [0, 2, 1]
+    assert intrusion(0.0101, 0.00980, 101) == 4
+
+
+@pytest.mark.parametrize(
+    ("answer", "earned", "words"),
+    [
+        (4.54, 1, "percentage"),
+        (4.5, 1, "percentage"),
+        (100 * POSTERIOR, 1, "percentage"),
+        (0.045, 1, "too few digits"),
+        ("4.5%", 1, "too few digits"),
+        (0.05, 0, "too few digits"),
+        ((0, 454), 1, "comma"),
+        ((0, 123), 0, "comma"),
+        (0.0455, 1, "close, but not right"),
+        (0.123, 0, "matches no common wrong method"),
+        (-0.123, 0, "from 0 to 1"),
+    ],
+)
+def test_the_wrong_form_is_named_and_earns_part_where_the_meaning_is_plain(answer, earned, words):
+    step = fraud(answer).steps[1]
+    assert step.earned == earned
+    assert words in step.message
+
+
+def test_thousands_written_with_a_comma_earn_part():
+    assert score("ps3/customs", "opened_for_nothing = 2,758") == 0.5
+
+
+@pytest.mark.parametrize("answer", [None, math.nan, ..., True, "rather low", ANY, [POSTERIOR]])
+def test_what_is_no_number_earns_nothing_and_is_told_what_was_expected(answer):
+    step = fraud(answer).steps[1]
+    assert step.earned == 0
+    assert "Expected a probability" in step.message
+
+
+@pytest.mark.parametrize("evidence", [0.02095, 0.02, 0.00095, 0.97, 0.5])
+def test_a_posterior_rightly_worked_from_a_wrong_step_earns_its_points(evidence):
+    result = fraud(0.00095 / evidence, evidence)
+    assert [step.earned for step in result.steps] == [0, 2]
+    assert result.steps[1].message == "Rightly worked from your p_flagged."
+
+
+def test_follow_through_runs_down_the_whole_chain():
+    assert intrusion(0.02, 0.00495, 201) == 3
+    assert intrusion(0.010098, 0.25, 3) == 2
+
+
+def test_a_rounded_earlier_step_costs_nothing():
+    assert fraud(0.00095 / 0.0209, 0.0209) == 3
+    assert fraud(0.0455, 0.0209) == 3
+    assert fraud(0.00095 / 0.0209) == 3
+    assert intrusion(0.0101, 0.009802, 101.02) == 4
+    assert intrusion(0.010098, 1 / 102, 0.9902 / 0.0098) == 4
+
+
+def test_feedback_points_to_the_first_step_that_went_wrong():
+    assert "went wrong is p_alert" in intrusion(0.3, 0.4, 7).steps[2].message
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+@pytest.mark.parametrize("constant", [0, 1, 0.37, 2])
+def test_the_same_number_in_every_box_earns_nothing(key, constant):
+    assert score(key, **{part.name: constant for part in question(key).parts}) == 0
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.sampled_from(NUMERIC), st.lists(st.floats() | st.floats(-1, 1), min_size=4, max_size=4))
+def test_no_numbers_break_the_scoring(key, numbers):
+    answers = dict(zip((part.name for part in question(key).parts), numbers, strict=False))
+    assert 0 <= score(key, **answers) <= TASKS[key].points
+
+
+def test_givens_for_which_a_wrong_method_is_right_are_refused():
+    asked = Question("H", "E", h=0.75, f=0.25).asks(x="negative_ratio")
+    with pytest.raises(ValueError, match="Change one of the numbers"):
+        score_steps(asked, {"x": 1 / 3}, [1])

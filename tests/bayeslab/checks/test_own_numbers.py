@@ -1,0 +1,61 @@
+import pytest
+
+from autograder.reference import FORMULAS
+from autograder.scoring.working import Working
+from bayeslab.answers import round_to
+from bayeslab.checks import OwnQuestion
+from bayeslab.checks.own_numbers import read_id
+from bayeslab.checks.verdict import TerseError
+from tests.support.problem_sets import OWN, TASKS, right_values, score
+
+
+def test_three_sets_have_own_numbers():
+    assert OWN == ["ps2/own", "ps3/own", "ps4/own"]
+
+
+@pytest.mark.parametrize("key", OWN)
+def test_draws_differ_and_no_wrong_method_gives_the_answer(key):
+    draws = [TASKS[key].question.draw(f"student {number}") for number in range(1000)]
+    assert len({tuple(draw.givens.values()) for draw in draws}) > 990
+    for draw in draws:
+        for part in draw.parts:
+            right = Working(FORMULAS, draw.givens).value(part.key)
+            wrong = {round_to(value, 3) for value in part.wrong_values(right).values()}
+            assert round_to(right, 3) not in wrong
+
+
+def test_a_draw_in_which_methods_collide_is_passed_over():
+    # With p = 0.5, leaving out the prior gives the right answer.
+    own = OwnQuestion("H", "E", p=[0.5, 0.2], h=[0.9], f=[0.3]).asks(x="posterior")
+    assert {own.numbers_for(number)[0] for number in range(20)} == {0.2}
+    with pytest.raises(ValueError, match="Widen the choices"):
+        OwnQuestion("H", "E", p=[0.5], h=[0.9], f=[0.3]).asks(x="posterior").draw("ada")
+
+
+def test_a_quantity_whose_draws_cannot_be_vetted_is_refused():
+    with pytest.raises(ValueError, match="cannot ask for 'log_prior'"):
+        OwnQuestion("H", "E", p=[0.2]).asks(x="log_prior").draw("ada")
+
+
+def test_the_draw_never_changes():
+    assert TASKS["ps2/own"].question.numbers_for("Thomas Bayes") == (0.121, 0.8, 0.077)
+
+
+def test_case_spacing_and_encoding_of_an_id_do_not_matter():
+    assert read_id("  ZOE\N{COMBINING DIAERESIS}   Li ") == read_id("Zoë Li") == "zoë li"
+    assert read_id(20261234) == read_id("20261234")
+
+
+@pytest.mark.parametrize("typed", ["", " ", "...", None, ..., True, "x" * 101, "\ud800"], ids=ascii)
+def test_without_an_id_there_are_no_numbers_and_no_points(typed):
+    with pytest.raises(TerseError, match="Set my_id"):
+        TASKS["ps2/own"].question.numbers_for(typed)
+    assert score("ps2/own", my_id=typed, **right_values("ps2/own")) == 0
+
+
+@pytest.mark.parametrize("key", OWN)
+def test_a_friends_answer_does_not_fit_and_the_id_is_reported(key):
+    mine = score(key, **right_values(key))
+    assert (mine, mine.own_id) == (TASKS[key].points, "thomas bayes")
+    copied = score(key, my_id="Richard Price", **right_values(key))
+    assert (copied, copied.own_id) == (0, "richard price")

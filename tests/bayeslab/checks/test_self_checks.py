@@ -1,0 +1,138 @@
+import re
+
+import pytest
+
+from bayeslab.answers import agrees, round_to
+from bayeslab.checks import Form, Quantity, Question
+from bayeslab.checks.verdict import TerseError
+from bayeslab.methods import METHODS
+from tests.support.problem_sets import (
+    FUNCTIONS,
+    NUMERIC,
+    TASKS,
+    model,
+    question,
+    right_values,
+    run,
+)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """Run a self-check as a student would, and give its message."""
+    monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
+
+    def check(key, code="", kind="text/plain", **values):
+        bundles = []
+        monkeypatch.setattr("IPython.display.display", lambda bundle, raw: bundles.append(bundle))
+        assert TASKS[key].question.check(run(key, code, **values)) is None
+        (bundle,) = bundles
+        return bundle[kind]
+
+    return check
+
+
+@pytest.mark.parametrize("key", TASKS)
+def test_the_model_passes_and_a_blank_does_not(shown, key):
+    assert shown(key, model(key)).startswith("Self-check: no mistake found")
+    assert "Not checked:" in shown(key, model(key))
+    assert shown(key).startswith("Self-check: look again")
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_a_rounded_right_answer_is_never_accused(shown, key):
+    for figures in (3, 4, 5):
+        rounded = {name: round_to(value, figures) for name, value in right_values(key).items()}
+        assert "look again" not in shown(key, **rounded)
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_each_wrong_method_is_named_and_the_answer_is_not_shown(shown, key):
+    right = right_values(key)
+    for part in question(key).parts:
+        for method, value in part.wrong.items():
+            message = shown(key, **right | {part.name: value})
+            assert METHODS[method.split()[0]].name in message
+            numbers = map(float, re.findall(r"\d*\.?\d+", message))
+            assert not any(agrees(number, right[part.name]) for number in numbers)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (0.95, "This is P(flagged | fraud); the question asks it the other way round"),
+        (4.54, "divide by 100"),
+        (7.7, "divide by 100"),
+        (0.045, "too few digits"),
+        ((0, 454), "A comma"),
+        (-0.2, "a probability, from 0 to 1"),
+        (None, "but this is None"),
+        ("quite low", "but this is text"),
+    ],
+)
+def test_the_wrong_form_is_caught(shown, answer, words):
+    message = shown("ps1/fraud", p_flagged=0.02093, p_fraud_given_flagged=answer)
+    assert "look again" in message
+    assert words in message
+
+
+def test_passing_does_not_tell_a_right_value_from_an_unrecognised_one(shown):
+    guess = shown("ps1/fraud", p_flagged=0.0317, p_fraud_given_flagged=0.123)
+    assert guess == shown("ps1/fraud", model("ps1/fraud"))
+
+
+def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
+    message = shown("ps2/clot", negative_ratio=0.089, p_clot_given_negative=0.0154)
+    assert "If you rounded negative_ratio, keep three significant figures" in message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("raise NotImplementedError()", "Not written yet"),
+        ("h * p", "return statement"),
+        ("return h * p / (h * p + f * (1 - p))", "Negative result treated as positive"),
+        ("return 0.1", "Should raise ValueError, but raised nothing"),
+        ("assert p < 1; return 0.1", "but raised AssertionError"),
+        ("return h / 0", "Raised ZeroDivisionError"),
+    ],
+)
+def test_a_faulty_function_is_explained(shown, body, words):
+    assert words in shown("ps1/absent", f"def posterior_if_absent(h, p, f): {body}")
+
+
+def test_an_error_message_stays_text(shown):
+    code = "def posterior_if_absent(*a): raise KeyError('<b>')"
+    assert "&lt;b&gt;" in shown("ps1/absent", code, kind="text/html")
+
+
+@pytest.mark.parametrize("key", TASKS)
+def test_it_is_silent_in_grading_and_terse_in_validate(key, monkeypatch, capsys):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    TASKS[key].question.check({})
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    TASKS[key].question.check(run(key, model(key)))
+    with pytest.raises(TerseError):
+        TASKS[key].question.check({})
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_function_that_changes_its_arguments_does_not_spoil_the_next_check(shown):
+    assert "ps5/cut" in FUNCTIONS
+    shown("ps5/cut", "def cut_for_sensitivity(values, target): values.clear()")
+    assert "no mistake found" in shown("ps5/cut", model("ps5/cut"))
+
+
+@pytest.mark.parametrize(
+    ("givens", "asked", "words"),
+    [
+        ({"p": 5, "h": 0.9, "f": 0.1}, "posterior", "p is a probability"),
+        ({"p": 0.5, "h": 0.9}, "posterior", "needs a given called 'f'"),
+        ({"p": 0.5, "h": 0.9, "f": 0}, "posterior", "strictly between 0 and 1"),
+        ({}, "posteriour", "No quantity is called 'posteriour'"),
+        ({}, Quantity("X", Form.AMOUNT, lambda: {"novel": 1}), "Add 'novel' to bayeslab.methods"),
+    ],
+)
+def test_an_instructor_is_told_what_is_wrong_with_a_question(givens, asked, words):
+    with pytest.raises(ValueError, match=words):
+        Question("ill", "positive", **givens).asks(x=asked)

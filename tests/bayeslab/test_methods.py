@@ -1,0 +1,52 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+from bayeslab import wrong_values
+from bayeslab.methods import METHODS, explain, matching
+from bayeslab.wrong_values import theorem
+from tests.support.problem_sets import ROOT
+
+
+def test_the_wrong_posteriors_are_the_textbook_ones():
+    p, h, f = Fraction(3, 10), Fraction(4, 5), Fraction(1, 10)
+    assert theorem.posterior(p, h, f) | wrong_values.slips(Fraction(24, 31)) == pytest.approx(
+        {
+            "inverse_fallacy": 4 / 5,
+            "joint_only": 6 / 25,
+            "base_rate_only": 3 / 10,
+            "evidence_only": 31 / 100,
+            "likelihood_difference": 7 / 10,
+            "false_alarm_complement": 9 / 10,
+            "equal_priors": 8 / 9,
+            "specificity_as_f": 24 / 87,
+            "odds_as_probability": 24 / 7,
+            "probability_times_ratio": 12 / 5,
+            "not_h_left_out": 24 / 34,
+            "ratio_upside_down": 3 / 59,
+            "prior_over_evidence": 30 / 31,
+            "complement": 7 / 31,
+            "percent": 2400 / 31,
+        }
+    )
+
+
+def test_every_match_is_named_in_the_words_of_the_problem():
+    methods = matching(0.99, theorem.posterior(0.0001, 0.99, 0.01))
+    assert {m.key for m in methods} == {"inverse_fallacy", "false_alarm_complement", "equal_priors"}
+    text = explain(methods, "malicious", "alert")
+    assert "This is P(alert | malicious); the question asks it the other way round." in text
+    assert all(method.name in text for method in methods)
+
+
+def test_a_method_with_several_values_is_named_once():
+    assert matching(2, {"one_piece_only": 2, "one_piece_only 2": 2}) == [METHODS["one_piece_only"]]
+
+
+def test_every_method_points_at_a_section_that_exists():
+    for method in METHODS.values():
+        (chapter,) = (ROOT / "course").glob(f"0{method.chapter}_*.ipynb")
+        cells = json.loads(chapter.read_bytes())["cells"]
+        lines = {line for cell in cells for line in "".join(cell["source"]).splitlines()}
+        assert f"## {method.section}" in lines, method.key

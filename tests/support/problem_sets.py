@@ -1,0 +1,70 @@
+"""The problem sets' own test cells, run on an answer as one kernel would run them."""
+
+import json
+import os
+from contextlib import redirect_stdout
+from functools import cache
+from io import StringIO
+from pathlib import Path
+from unittest.mock import patch
+
+from autograder.simulation.tasks import read_tasks
+from bayeslab.checks import FunctionQuestion, OwnQuestion
+
+ROOT = Path(__file__).parents[2]
+SETS = ["ps1", "ps2", "ps3", "ps4", "ps5"]
+MODEL_ID = "thomas bayes"
+
+
+def source(name):
+    return ROOT / "source" / name / f"{name}.ipynb"
+
+
+def cell_text(name, grade_id):
+    cells = json.loads(source(name).read_bytes())["cells"]
+    return next("".join(cell["source"]) for cell in cells if cell["id"] == grade_id)
+
+
+_READ = {name: read_tasks(source(name)) for name in SETS}
+TASKS = {f"{name}/{task.id}": task for name, (tasks, _) in _READ.items() for task in tasks}
+FUNCTIONS = [key for key, task in TASKS.items() if isinstance(task.question, FunctionQuestion)]
+NUMERIC = [key for key in TASKS if key not in FUNCTIONS]
+OWN = [key for key in NUMERIC if isinstance(TASKS[key].question, OwnQuestion)]
+
+
+def model(key):
+    return TASKS[key].solutions[TASKS[key].id]
+
+
+def question(key):
+    """The question as the model solution meets it."""
+    asked = TASKS[key].question
+    return asked.draw(MODEL_ID) if key in OWN else asked
+
+
+def run(key, code="", **values):
+    """The namespace after the set-up cells, the model's id if one is needed, and this answer."""
+    namespace = dict(_READ[key.split("/")[0]][1])
+    with redirect_stdout(StringIO()):
+        for cell in [*list(TASKS[key].solutions.values())[:-1], code]:
+            exec(cell, namespace)
+    return namespace | values
+
+
+def score(key, code="", **values):
+    namespace = run(key, code, **values)
+    statements, final_value = _compiled(key)
+    with patch.dict(os.environ, NBGRADER_EXECUTION="autograde"):
+        exec(statements, namespace)
+        return eval(final_value, namespace)
+
+
+def right_values(key):
+    namespace = run(key, model(key))
+    return {part.name: namespace[part.name] for part in question(key).parts}
+
+
+@cache
+def _compiled(key):
+    *statements, final_value, _marker = TASKS[key].test.splitlines()
+    return compile("\n".join(statements), key, "exec"), compile(final_value, key, "eval")
