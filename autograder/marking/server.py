@@ -41,7 +41,7 @@ class RequestHandler(APIHandler):
             reply = {"refusal": str(error)}
         except (KeyError, TypeError, ValueError) as error:
             raise web.HTTPError(400, "The request is malformed. Reload the page.") from error
-        if action != "show":
+        if action in ("mark", "rubric"):
             self.settings["refresher"].soon()
         await self.finish(reply)
 
@@ -70,6 +70,7 @@ class MarkingServer(ServerApp):
         # Someone may have turned the login off for their own notebooks. Grades still need one.
         if not self.identity_provider.auth_enabled:
             self.identity_provider.token = secrets.token_hex(24)
+        self.identity_provider.token_generated = False  # or Jupyter prints the link as well
 
 
 def make_server(session: Session, port: int | None, open_browser: bool) -> MarkingServer:
@@ -92,6 +93,6 @@ def make_server(session: Session, port: int | None, open_browser: bool) -> Marki
     )
     address = url_path_join(server.base_url, "mark")
     server.web_app.add_handlers(
-        ".*", [(address, PageHandler), (f"{address}/(show|mark|rubric)", RequestHandler)]
+        ".*", [(address, PageHandler), (f"{address}/(show|mark|rubric|leave)", RequestHandler)]
     )
     return server

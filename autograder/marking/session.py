@@ -63,6 +63,10 @@ class Session:
             request, lambda desk: desk.change_rubric(request["version"], points, added)
         )
 
+    def leave(self, request: Json) -> Json:
+        self._open.pop(str(request["marker"]), None)
+        return {}
+
     def _change(self, request: Json, change: Callable[[Desk], None]) -> Json:
         """The view after `change` or, if someone else got there first, the view that they left."""
         with Gradebook(self.course) as book, book.marking():

@@ -80,7 +80,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             "Unmarked answers",
             f"Scores leave these out until you run {mark}.",
             sum(waiting.values()),
-            [(None, f"{name}: {counted(n, 'answer')}") for name, n in waiting.items() if n],
+            [(None, f"{counted(n, 'answer')} to “{name}”") for name, n in waiting.items() if n],
         ),
         among(
             "Late, penalty uncertain",

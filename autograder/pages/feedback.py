@@ -1,6 +1,6 @@
 """Each student's feedback: one self-contained page for each notebook."""
 
-import secrets
+from hashlib import blake2b
 from pathlib import Path
 
 from autograder.model.assignment import Assignment
@@ -32,6 +32,7 @@ class Feedback:
         from autograder.pages.rendering import render
 
         _remove_pages(folder, keeping=set(pages))
+        folder.mkdir(parents=True, exist_ok=True)
         self._prepare_release(standing, folder)
         for path, notebook in pages.items():
             page = render(
@@ -59,12 +60,12 @@ class Feedback:
         if given.is_file() and not given.is_symlink():
             with given.open("rb") as file:
                 secret = file.read(1024)
-        if secret and secret.isascii():
-            write_whole(folder / _SECRET, secret)
-        elif not (folder / _SECRET).exists():
-            # Work that did not come through the exchange gets a secret that nobody holds.
-            write_whole(folder / _SECRET, secrets.token_hex(64).encode())
-        write_whole(folder / "timestamp.txt", (standing.result.timestamp or "").encode())
+        if not (secret and secret.isascii()):
+            # Work that did not come through the exchange gets one that takes the source to know.
+            secret = blake2b(stamp(self._assignment.digest, standing.student)).hexdigest().encode()
+        # The pages are written after these, so an interrupted run writes these again.
+        (folder / _SECRET).write_bytes(secret)
+        (folder / "timestamp.txt").write_bytes((standing.result.timestamp or "").encode())
 
 
 def _remove_pages(folder: Path, keeping: set[Path]) -> None:

@@ -20,6 +20,7 @@ from autograder.pages.words import printable
 MAX_LENGTH = 20_000
 MAX_SYMBOLS = 3_000
 MAX_BRACKETS = 200
+MAX_TABLE_CELLS = 5_000  # short rows are padded, so a small text can make a huge table
 
 _TAGS = {
     *("p", "br", "hr", "blockquote", "pre", "code", "span", "ul", "ol", "li"),
@@ -51,19 +52,25 @@ def phrase(text: str) -> Markup:
 
 
 def verbatim(text: str) -> Markup:
-    return Markup("<pre>{}</pre>").format(printable(text, 200_000))
+    return Markup(f"<pre>{escape(printable(text, 200_000))}</pre>")
 
 
 def is_picture(uri: str) -> bool:
     return bool(_PICTURE.fullmatch(uri))
 
 
-def _render(text: str, html: bool) -> Markup:
-    if (
+def _is_too_much(text: str) -> bool:
+    lines = text.splitlines() or [""]
+    return (
         len(text) > MAX_LENGTH
         or text.count("[") > MAX_BRACKETS
         or len(re.findall(r"[^A-Za-z ,.\x80-\U0010ffff]", text)) > MAX_SYMBOLS
-    ):
+        or len(lines) * max(line.count("|") for line in lines) > MAX_TABLE_CELLS
+    )
+
+
+def _render(text: str, html: bool) -> Markup:
+    if _is_too_much(text):
         return verbatim(text)
     parser = _parser(html)
     tokens = parser.parse(printable(text, MAX_LENGTH))

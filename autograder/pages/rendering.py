@@ -2,12 +2,14 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from hashlib import sha256
+from html import escape
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from autograder.pages import prose, words
 from bayeslab.methods import METHODS
@@ -30,7 +32,7 @@ def environment(*packages: str) -> Environment:
     def asset(name: str) -> Markup:
         return Markup(loader.get_source(jinja, name)[0])
 
-    jinja.globals.update(asset=asset, sections=_sections)
+    jinja.globals.update(asset=asset, cached=_cached, sections=_sections)
     jinja.tests.update(picture=prose.is_picture)
     jinja.filters.update(
         counted=words.counted,
@@ -50,12 +52,18 @@ def render(template: str, **values: Any) -> bytes:
     return environment().get_template(template).render(values).encode(errors="replace")
 
 
+@lru_cache(maxsize=1024)
+def _cached(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """Most of a feedback page is the same for many students, and need be drawn only once."""
+    return macro(*arguments)
+
+
 def _sentence(text: str) -> Markup:
     """Plain text in which `backticks` mark code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(words.printable(text, 5_000))))
+    escaped = escape(words.printable(text, 5_000))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escaped))
 
 
-@lru_cache(maxsize=256)
 def _sections(methods: tuple[str, ...]) -> list[tuple[int, str]]:
     """The chapters and sections that treat these wrong methods."""
     known = (METHODS[key] for key in methods if key in METHODS)

@@ -14,9 +14,10 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class Band:
-    """Scores from `low` up to, but not including, the next band's."""
+    """Scores from `low` up to `high`, which only the last band includes."""
 
     low: float
+    high: float
     students: int
 
 
@@ -34,7 +35,7 @@ class Success:
 class Mistake:
     method: Method
     students: int
-    exercises: list[tuple[str, str]]  # where it was made, commonest first
+    exercises: set[tuple[str, str]]  # where it was made
 
 
 def distribution(scores: list[float], most: float) -> list[Band]:
@@ -43,7 +44,7 @@ def distribution(scores: list[float], most: float) -> list[Band]:
     width = next(width for width in widths if most / width <= 12)
     last = ceil(most / width + _ROUNDING) - 1
     counts = Counter(min(max(int(score / width + _ROUNDING), 0), last) for score in scores)
-    return [Band(place * width, counts[place]) for place in range(last + 1)]
+    return [Band(n * width, min((n + 1) * width, most), counts[n]) for n in range(last + 1)]
 
 
 def successes(assignment: Assignment, standings: list[Standing]) -> list[Success]:
@@ -62,7 +63,7 @@ def successes(assignment: Assignment, standings: list[Standing]) -> list[Success
 def mistakes(standings: list[Standing]) -> list[Mistake]:
     """Wrong methods, by the number of students who used each at least once."""
     students: Counter[str] = Counter()
-    places: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    places: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for standing in standings:
         used = {
             (key, (line.exercise.notebook, line.exercise.id))
@@ -72,10 +73,10 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
             if key in METHODS
         }
         students.update({key for key, _ in used})
-        for key, place in sorted(used):
-            places[key][place] += 1
+        for key, place in used:
+            places[key].add(place)
     return [
-        Mistake(METHODS[key], students[key], [place for place, _ in places[key].most_common()])
+        Mistake(METHODS[key], students[key], places[key])
         for key in sorted(students, key=lambda key: (-students[key], key))
     ]
 

@@ -10,6 +10,7 @@ ACTIVE = (
 
 def assert_accessible(page):
     """No axe violation and no sideways scrolling: wide and light, then narrow and dark."""
+    assert page.evaluate("document.compatMode") == "CSS1Compat"
     for width, scheme in [(1200, "light"), (360, "dark")]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)

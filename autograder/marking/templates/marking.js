@@ -44,6 +44,7 @@ async function act(action = () => {}) {
 async function ask(action, request) {
   const response = await fetch(`${location.pathname}/${action}`, {
     method: "POST",
+    keepalive: action === "leave",
     headers: { "X-XSRFToken": document.querySelector("header").dataset.xsrf },
     body: JSON.stringify({
       question: JSON.parse(question),
@@ -379,6 +380,8 @@ $("cancel").onclick = () => $("editor").close();
 $("keep").onclick = () => $("conflict").close();
 $("close-keys").onclick = () => $("keys").close();
 addEventListener("beforeunload", (event) => (hasUnsaved() || pending.length) && event.preventDefault());
+
+addEventListener("pagehide", () => ask("leave").catch(() => {}));
 
 history.replaceState(null, "", location.pathname); // keeps the token out of the address bar
 redraw();

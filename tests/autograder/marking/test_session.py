@@ -72,6 +72,8 @@ def test_markers_are_steered_apart_and_told_when_they_meet(marker):
     assert len(visited) == 2
     assert marker.view["place"] not in visited
     assert other.open("ada")["shared"]
+    marker.ask("leave")
+    assert not other.open("ada")["shared"]
 
 
 def test_of_many_saves_at_once_one_wins_and_the_rest_are_told(course, marker):

@@ -91,6 +91,11 @@ def test_pathological_text_is_still_shown(text):
     assert "kept" in parsed(html).text
 
 
+def test_a_small_text_cannot_make_a_huge_table():
+    text = "|a" * 300 + "\n" + "|-" * 300 + "\n" + "a\n" * 2_000
+    assert len(prose.students(text)) < 2 * len(text)
+
+
 def test_endless_text_is_cut_and_says_so():
     assert "(800,000 more characters)" in prose.students("x" * 1_000_000)
 

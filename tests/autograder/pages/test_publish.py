@@ -113,6 +113,7 @@ def test_unreadable_and_missing_work_has_no_score(course):
     attention = report(course, "#attention")
     places = [attention.index(text) for text in ("1 Unreadable", "1 Unmarked", "1 Missing")]
     assert places == sorted(places)
+    assert "until you run bayes-course mark quiz." in attention
 
 
 def test_work_graded_before_an_exercise_was_added_is_unmarked_there_not_zero(course):
