@@ -6,11 +6,11 @@ raised is quoted, since that could carry a hidden input out.
 
 import io
 import pickle
-import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 from typing import Any
 
 from autograder.model.calls import Outcome, call_each
@@ -38,7 +38,7 @@ class Cases:
 
     label: str
     points: float
-    draw: Callable[[random.Random], Iterable[Arguments]]
+    draw: Callable[[Random], Iterable[Arguments]]
     advice: str
 
 
@@ -64,9 +64,7 @@ class Trial:
 
     @cached_property
     def inputs(self) -> list[list[Arguments]]:
-        return [
-            list(cases.draw(random.Random(f"{self.name} {cases.label}"))) for cases in self.cases
-        ]
+        return [list(cases.draw(Random(f"{self.name} {cases.label}"))) for cases in self.cases]
 
     @cached_property
     def expected(self) -> list[list[Outcome]]:

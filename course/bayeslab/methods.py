@@ -335,13 +335,13 @@ def matching(number: float, wrong: Mapping[str, float], figures: int = FIGURES) 
 
 
 def explain(methods: Iterable[Method], hypothesis: str = "H", evidence: str = "E") -> str:
-    """Name each method with its hint, in the words of the problem at hand."""
+    """Name each method with its hint, one to a line, in the words of the problem at hand."""
     sentences = (
         f"{'It also matches' if index else 'This matches'} “{method.name}”. "
         + in_words(method.hint, hypothesis, evidence)
         for index, method in enumerate(methods)
     )
-    return " ".join(sentences)
+    return "\n".join(sentences)
 
 
 def in_words(text: str, hypothesis: str, evidence: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 NOT_DEFINED = "Not defined yet. Give it a value in the answer cell, and run that cell."
 
-_PASSED = "No mistake found."
+_PASSED = "No common mistake."
 _VALIDATE_WIDTH = 80  # nbgrader cuts longer lines short
 
 
@@ -42,10 +42,10 @@ def _as_html(title: str, faults: Mapping[str, str], scope: str) -> str:
     # Text takes the theme's colour, and the tint is translucent, so both themes read well.
     colour = "230, 159, 0" if any(faults.values()) else "86, 180, 233"
     rows = "".join(
-        '<div style="margin: 0.35em 0; padding-left: 1.3em; text-indent: -1.3em">'
-        f'<span style="display: inline-block; width: 1.3em; text-indent: 0">'
-        f"{'✗' if fault else '✓'}</span><code>{html.escape(name)}</code> "
-        f"{html.escape(fault or _PASSED)}</div>"
+        '<div style="margin: 0.35em 0; display: flex; gap: 0.5em">'
+        f"<span>{'✗' if fault else '✓'}</span>"
+        f'<span style="white-space: pre-line"><code>{html.escape(name)}</code> '
+        f"{html.escape(fault or _PASSED)}</span></div>"
         for name, fault in faults.items()
     )
     return (

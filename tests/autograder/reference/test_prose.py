@@ -2,6 +2,7 @@
 
 import json
 import re
+from numbers import Real
 
 import numpy as np
 import pytest
@@ -131,13 +132,21 @@ def what_students_read():
         for cell in json.loads(source(name).read_bytes())["cells"]:
             if not cell["metadata"]["nbgrader"]["solution"]:
                 yield cell["id"], "".join(cell["source"])
-    for name in dir(explore):
-        explorer = getattr(explore, name)
-        for preset in explorer.presets.values():
-            yield name, explorer.picture(preset)[1]
 
 
-def test_no_preset_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
+def test_no_preset_has_the_givens_of_an_exercise():
+    presets = [
+        {float(value) for value in preset.values.values() if isinstance(value, Real)}
+        for name in dir(explore)
+        for preset in getattr(explore, name).presets.values()
+    ]
+    assert {0.01, 0.99, 0.05} in presets
+    for key in NUMERIC:
+        rates = {v for name, v in question(key).givens.items() if name in ("p", "h", "f", "ratio")}
+        assert len(rates) < 2 or not any(rates <= preset for preset in presets)
+
+
+def test_no_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
     graded = {
         name: abs(value)
         for key in set(NUMERIC) - set(OWN)
@@ -155,7 +164,7 @@ def test_no_preset_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
 
 def gives_away(written, value):
     digits = len(re.sub(r"\D", "", written).strip("0"))
-    # Two digits meet by chance, unless they are the whole of a small probability such as 0.082.
-    telling = digits >= 3 or (digits == 2 and value < 0.1)
+    # Short numbers meet by chance, above all whole ones; a small probability such as 0.082 less so.
+    telling = digits >= (2 if value < 0.1 else 4 if written.isdigit() else 3)
     number = float(written.rstrip("%").replace(",", "")) / (100 if "%" in written else 1)
     return telling and agrees(number, value)
