@@ -80,7 +80,7 @@ class _Marker:
             (_Finding(1) if agrees(number, right) else None)
             or self._followed_through(part, number)
             or _wrong_method(part, number, right)
-            or self._from_rounded_step(part, number)
+            or self._from_rounded_step(part, number, right)
             or _roughly(part, number, right)
             or self._unrecognised(part, number)
         )
@@ -100,13 +100,18 @@ class _Marker:
                 return _Finding(1, f"Rightly worked from your {names}.")
         return None
 
-    def _from_rounded_step(self, part: Part, number: float) -> _Finding | None:
-        for step, value in self.working.after_rounding(part.key):
-            # Where the student stated the step in full, three figures are too little to show
+    def _from_rounded_step(self, part: Part, number: float, right: float) -> _Finding | None:
+        sound = _Finding(1, "Rightly worked from a rounded earlier step.")
+        for rounded, value in self.working.after_rounding(part.key):
+            # Where the student stated a step in full, three figures are too little to show
             # that they then used a rounded copy of it.
-            if agrees(number, value, FIGURES + (step in self.stated)):
-                return _Finding(1, "Rightly worked from a rounded earlier step.")
-        return None
+            stated_in_full = any(self.stated.get(step, x) != x for step, x in rounded.items())
+            if agrees(number, value, FIGURES + stated_in_full):
+                return sound
+        # Expected counts may be rounded to whole cases on each branch of a tree.
+        counted = part.quantity.form is Form.COUNT and number.is_integer()
+        fractional = not math.isclose(right, round(right))
+        return sound if counted and fractional and abs(number - right) < 1 else None
 
     def _unrecognised(self, part: Part, number: float) -> _Finding:
         sentences = ["This is not the right value, and matches no common wrong method."]

@@ -29,9 +29,10 @@ class Working:
         return formula(*(self.value(name, assumed) for name in parameters(formula)))
 
     def steps_before(self, key: str) -> list[str]:
+        """The steps that `key` rests on, each after those that it rests on in turn."""
         direct = [name for name in parameters(self.formulas[key]) if name not in self.givens]
         further = [step for name in direct for step in self.steps_before(name)]
-        return list(dict.fromkeys(direct + further))
+        return list(dict.fromkeys(further + direct))
 
     def following_from(
         self, key: str, stated: Mapping[str, float]
@@ -43,12 +44,16 @@ class Working:
                 for value in self._if_possible(key, {step: stated[step] for step in used}):
                     yield used, value
 
-    def after_rounding(self, key: str) -> Iterator[tuple[str, float]]:
-        """What `key` comes to when one right earlier step is rounded before it is used."""
-        for step in self.steps_before(key):
+    def after_rounding(self, key: str) -> Iterator[tuple[dict[str, float], float]]:
+        """What `key` comes to when one earlier step, or every one, is rounded before it is used."""
+        earlier = self.steps_before(key)
+        for steps in [*([step] for step in earlier), earlier]:
             for figures in range(FIGURES, 6):
-                for value in self._if_possible(key, {step: round_to(self.value(step), figures)}):
-                    yield step, value
+                rounded: dict[str, float] = {}
+                for step in steps:
+                    rounded[step] = round_to(self.value(step, rounded), figures)
+                for value in self._if_possible(key, rounded):
+                    yield rounded, value
 
     def _if_possible(self, key: str, assumed: Mapping[str, float]) -> list[float]:
         try:

@@ -17,7 +17,6 @@ TOLERANCE = 1e-6  # relative; a few operations in float32 stay inside it
 
 _NEGLIGIBLE = 1e-12
 _LONGEST_TEXT = 100
-_MOST_BITS = 100_000
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _WRITTEN = re.compile(rf"({_DECIMAL})\s*(?:(%)|(?:/|:|to|in|out of)\s*({_DECIMAL}))?")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,])")
@@ -40,9 +39,8 @@ def read_number(answer: object) -> float | None:
     Reads Python's and NumPy's numbers, one-element arrays, and text such as "4.5%", "1/6",
     "3 to 2", "1 in 10,000" and "0,25".
     """
-    plain = answer if type(answer) is float else _without_numpy(answer)
     try:
-        number = _as_float(plain)
+        number = answer if type(answer) is float else _as_float(_without_numpy(answer))
     except (ArithmeticError, ValueError):
         return None
     return number if number is not None and math.isfinite(number) else None
@@ -53,7 +51,7 @@ def describe(answer: object) -> str:
     if (number := read_number(answer)) is not None:
         return f"{number:.7g}"
     plain = _without_numpy(answer)
-    if any(type(plain) is kind for kind in (int, float, Fraction, Decimal)):
+    if _is_number(plain):
         return "NaN or infinite"
     for kind, description in _DESCRIPTIONS:
         if type(plain) is kind:
@@ -131,14 +129,13 @@ def _without_numpy(answer: Any) -> object:
     return answer
 
 
+def _is_number(plain: object) -> bool:
+    return any(type(plain) is kind for kind in (float, int, Fraction, Decimal))
+
+
 def _as_float(plain: Any) -> float | None:
-    if type(plain) is float or type(plain) is int:
-        return float(plain)
-    if type(plain) is Fraction:
-        bits = plain.numerator.bit_length() + plain.denominator.bit_length()
-        return float(plain) if bits <= _MOST_BITS else None
-    if type(plain) is Decimal:
-        return float(plain) if sys.getsizeof(plain) * 8 <= _MOST_BITS else None
+    if _is_number(plain):
+        return float(plain)  # quick however many digits there are, and never expands an exponent
     if type(plain) is str and len(plain) <= _LONGEST_TEXT:
         return _from_text(plain)
     return None

@@ -97,6 +97,13 @@ def counts_by_tanh(p, h, f, positives, negatives):
     return (1 + math.tanh((math.log(p / (1 - p)) + weight) / 2)) / 2
 
 
+def counts_exactly(p, h, f, positives, negatives):
+    p, h, f = (Fraction(value).limit_denominator(10**7) for value in (p, h, f))
+    return probability_from_odds(
+        to_odds(p) * (h / f) ** positives * ((1 - h) / (1 - f)) ** negatives
+    )
+
+
 def cut_by_position(values, target):
     require(values and 0 < target <= 1)
     values.sort()
@@ -141,7 +148,7 @@ RIGHT = {
     "ps3/specification": [rate_by_bisection, rate_by_odds],
     "ps3/setting": [setting_by_sorting, setting_by_arrays],
     "ps4/repeats": [positives_by_search, positives_by_logs],
-    "ps4/long_run": [counts_by_logaddexp, counts_by_tanh],
+    "ps4/long_run": [counts_by_logaddexp, counts_by_tanh, counts_exactly],
     "ps5/cut": [cut_by_position, cut_by_quantile],
     "ps5/move": [move_by_update, move_by_odds],
     "ps5/gap": [gap_by_arrays, gap_case_by_case],

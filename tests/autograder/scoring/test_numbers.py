@@ -120,6 +120,21 @@ def test_a_rounded_earlier_step_costs_nothing():
     assert intrusion(0.010098, 1 / 102, 0.9902 / 0.0098) == 4
 
 
+def test_rounding_at_every_step_costs_nothing():
+    ratio = 5.31**3 * 0.179
+    odds = 0.06 / 0.94 * ratio
+    assert (
+        score("ps4/water", samples_ratio=ratio, p_contaminated_given_samples=odds / (1 + odds)) == 3
+    )
+    assert score("ps2/clot", negative_ratio=0.0889, p_clot_given_negative=0.0156 / 1.0156) == 3
+
+
+def test_a_fractional_count_may_go_to_either_whole_number_but_a_whole_one_may_not():
+    asked = Question("H", "E", n=10_000, p=0.0537, h=0.9, f=0.0113).asks(x="alerts")  # 590.23
+    assert [score_steps(asked, {"x": count}, [1]) for count in (589, 590, 591, 592)] == [0, 1, 1, 0]
+    assert score("ps3/customs", opened_for_nothing=2757) == 0
+
+
 def test_feedback_points_to_the_first_step_that_went_wrong():
     assert "went wrong is p_alert" in intrusion(0.3, 0.4, 7).steps[2].message
 
