@@ -10,9 +10,15 @@ from numbers import Real
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from bayeslab.explore import words
 from bayeslab.probability import to_odds
+
+
+class _SelectionSlider(ipywidgets.SelectionSlider):
+    # The kernel's echo of each move would travel ahead of the new picture, and hold it up.
+    index = traitlets.Int(0).tag(sync=True, echo_update=False)
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Slider:
 
     def widget(self, needed: Iterable[float]) -> ipywidgets.SelectionSlider:
         stops = sorted({*self.stops, *needed})
-        return ipywidgets.SelectionSlider(options=[(self.readout(stop), stop) for stop in stops])
+        return _SelectionSlider(options=[(self.readout(stop), stop) for stop in stops])
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,8 @@ PROBABILITIES = [
     0,
     *_RARE,
     *steps(0.01, 0.09, 0.01),
-    *steps(0.1, 0.9, 0.05),
+    *(0.1, 0.12),
+    *steps(0.15, 0.9, 0.05),
     *steps(0.91, 0.99, 0.01),
     *(0.995, 0.999, 0.9999, 1),
 ]

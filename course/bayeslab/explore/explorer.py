@@ -52,5 +52,5 @@ class Explorer:
 def explorer(
     controls: Mapping[str, Control], presets: Mapping[str, Preset], height: int
 ) -> Callable[[Callable[..., str]], Explorer]:
-    """Make an explorer of `draw(canvas, story, **values)`. Its docstring is the text alternative."""
+    """Make an explorer of `draw(canvas, story, **values)`. Its docstring is the alt text."""
     return lambda draw: Explorer(draw, controls, presets, height)

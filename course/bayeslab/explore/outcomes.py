@@ -55,14 +55,14 @@ class Outcomes:
     def rounded(self) -> bool:
         return not all(map(words.is_whole, (self.total * self.prior, *self.expected)))
 
-    def sentence(self) -> str:
+    def sentence(self, aside: str = "") -> str:
         story, (_, hits, false_alarms, _) = self.story, self.counts
-        opening = f"Of {self.total:,} {story.things},"
+        opening = f"Of {self.total:,} {story.things}{aside},"
         result = words.equals(story.posterior, self.posterior)
         if self.posterior is None:
             return f"{opening} none {story.seen}: the evidence is impossible, so {result}."
         if hits + false_alarms == 0:
-            return f"{opening} fewer than 1 would {_infinitive(story.seen)}; even so, {result}."
+            return f"{opening} fewer than 1 {words.agreeing('1', story.seen)}; even so, {result}."
         about = "about " if self.rounded else ""
         seen = about + words.counted(hits + false_alarms, story.seen)
         if hits == 0:
@@ -74,7 +74,7 @@ class Outcomes:
     def draw_positives(self, canvas: Canvas, top: float) -> None:
         """Only those who show the evidence, as one bar."""
         story, (_, hits, false_alarms, _) = self.story, self.counts
-        heading = f"Only the {story.things} that {story.seen}".replace("people that", "people who")
+        heading = f"Of {self.total:,} {story.things}, just the ones that {story.seen}"
         result = words.equals(story.posterior, self.posterior)
         counted_bar(canvas, story, top, heading, result, self.posterior, (hits, false_alarms))
 
@@ -105,7 +105,3 @@ def counted_bar(
     split_bar(canvas, LEFT, RIGHT, top + 19, probability)
     canvas.text(LEFT, top + 48, f"{counts[0]:,} {story.h}", ORANGE, bold=True)
     canvas.text(RIGHT, top + 48, f"{counts[1]:,} {story.not_h}", BLUE, bold=True, align="right")
-
-
-def _infinitive(verb: str) -> str:
-    return verb.replace("are ", "be ")

@@ -1,16 +1,27 @@
 // Runs when an explorer's <style> loads. ipywidgets cannot give a picture a text alternative, or
 // tell a screen reader a slider's name and its value in words, so this adds those attributes.
+// It also tells the kernel how fine the screen is.
 const panel = this.closest(".widget-vbox");
 const set = (element, name, value) => {
   if (element && element.getAttribute(name) !== value) element.setAttribute(name, value);
 };
+let densitySent = false;
 const describe = () => {
+  const density = panel.querySelector("input[type=number]");
+  if (density && !densitySent) {
+    densitySent = true;
+    density.value = devicePixelRatio;
+    density.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   set(panel.querySelector("img"), "alt", this.dataset.alt);
   set(panel.querySelector(".widget-html-content"), "role", "status");
   for (const slider of panel.querySelectorAll(".widget-slider")) {
     const handle = slider.querySelector("[role=slider]");
+    const readout = slider.querySelector(".widget-readout");
     set(handle, "aria-label", slider.querySelector("label").textContent);
-    set(handle, "aria-valuetext", slider.querySelector(".widget-readout").textContent);
+    set(handle, "aria-valuetext", readout.textContent);
+    // ipywidgets lets the readout be typed in, but for these sliders ignores what is typed.
+    set(readout, "contenteditable", "false");
   }
 };
 describe();

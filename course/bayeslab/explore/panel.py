@@ -4,6 +4,7 @@ No frames queue up behind a slider: ipywidgets sends its next position only once
 dealt with the last, and a frame is painted within that call.
 """
 
+from base64 import b64encode
 from html import escape
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ import ipywidgets
 from bayeslab.explore.stories import Preset
 from bayeslab.figures.canvas import WIDTH
 from bayeslab.figures.live import StillPicture, show_live
-from bayeslab.figures.painter import Painter, to_png
+from bayeslab.figures.painter import FULL_DENSITY, Painter, to_png
 
 if TYPE_CHECKING:
     from bayeslab.explore.explorer import Explorer
@@ -31,7 +32,7 @@ class Panel:
         self._setting = start
         self._loading = False
         # An Image keeps its old frame on screen until the new one is ready, so nothing flickers.
-        self.image = ipywidgets.Image(format="png", width=WIDTH, height=explorer.height)
+        self.image = ipywidgets.Image(format="url", width=WIDTH, height=explorer.height)
         self.sentence = ipywidgets.HTML().add_class("bayeslab-sentence")
         self.buttons = {name: self._button(name) for name in explorer.presets}
         self.controls = {name: self._control(name, start) for name in explorer.controls}
@@ -43,12 +44,21 @@ class Panel:
             f'<style data-alt="{escape(alt)}" onload="{escape(_SCRIPT)}">{_STYLE}</style>',
             layout={"display": "none"},
         )
+        # panel.js fills this in, so that no more pixels are painted than the screen can show.
+        density = ipywidgets.BoundedFloatText(
+            FULL_DENSITY, min=1, max=FULL_DENSITY, layout={"display": "none"}
+        )
+        density.observe(lambda change: self._use_density(change.new), "value")
         presets = ipywidgets.HBox([ipywidgets.Label("Examples"), *self.buttons.values()])
         controls = ipywidgets.HBox(list(self.controls.values()))
-        panel = ipywidgets.VBox([self.image, self.sentence, controls, presets, extras])
+        panel = ipywidgets.VBox([self.image, self.sentence, controls, presets, density, extras])
         canvas, sentence = self._explorer.picture(self._setting)
         still = StillPicture(to_png(self._painter.paint(canvas), small=True), WIDTH, alt)
-        caption = f"<p>{escape(sentence)}</p><p><em>Run this cell to use the controls.</em></p>"
+        # JupyterLab drops a stored picture's alt text, so the caption carries it too.
+        caption = (
+            f"<p>{escape(sentence)}</p>"
+            f"<p><small>{escape(alt)} <em>Run the notebook to use the controls.</em></small></p>"
+        )
         show_live(panel.add_class("bayeslab-explorer"), caption, still)
 
     def _button(self, name: str) -> ipywidgets.Button:
@@ -83,7 +93,13 @@ class Panel:
             self._setting = self._setting.but(**{name: value})
             self._paint()
 
+    def _use_density(self, density: float) -> None:
+        self._painter = Painter(self._explorer.height, density)
+        self._paint()
+
     def _paint(self) -> None:
         canvas, sentence = self._explorer.picture(self._setting)
-        self.image.value = to_png(self._painter.paint(canvas))
+        png = to_png(self._painter.paint(canvas))
+        # A browser reads a data address at once. Raw bytes would take a trip to another process.
+        self.image.value = b"data:image/png;base64," + b64encode(png)
         self.sentence.value = escape(sentence)

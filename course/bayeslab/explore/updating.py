@@ -30,5 +30,15 @@ def conclusion(story: Story, group: str, odds: float) -> str:
     """The end of a sentence: what posterior odds mean for `group`, in counts."""
     posterior = probability(odds)
     if posterior is None:
-        return f"there are no {group}, so the evidence is impossible and the posterior undefined"
-    return words.out_of(posterior, group, story.h)
+        return f"there are no {group}: the evidence is impossible, and the posterior is undefined"
+    if posterior in (0, 1):
+        return f"all the {group} are {story.h if posterior else story.not_h}"
+    rarer = min(posterior, 1 - posterior)
+    if rarer < 1e-6:
+        kind = story.h if posterior < 0.5 else story.not_h
+        return f"fewer than 1 of every 1,000,000 {group} is {kind}"
+    size = 100
+    while size * rarer < 0.999 or (size == 100 and not words.is_whole(size * rarer)):
+        size *= 10
+    count = words.amount(posterior * size)
+    return f"{count} of every {size:,} {group} {words.agreeing(count, 'are')} {story.h}"

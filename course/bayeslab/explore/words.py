@@ -93,14 +93,3 @@ def agreeing(count: str, plural_verb: str) -> str:
 def counted(expected: float, plural_verb: str) -> str:
     """Such as "about 50 test positive" or "1 is ill"."""
     return f"{amount(expected)} {agreeing(amount(expected), plural_verb)}"
-
-
-def out_of(probability: float, things: str, kind: str) -> str:
-    """A probability in counts, such as "about 167 of every 1,000 people are ill"."""
-    smaller_side = min(probability, 1 - probability)
-    sizes = (10**power for power in range(3, 6))
-    size = next((size for size in sizes if not 0 < smaller_side * size < 1), 10**6)
-    count = amount(probability * size)
-    if 0 < (1 - probability) * size < 0.5:
-        count = "nearly all"
-    return f"{count} of every {size:,} {things} {agreeing(count, f'are {kind}')}"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from bayeslab.figures.canvas import Canvas, Point
 from bayeslab.figures.palette import INK, MUTED, PAPER, RULE, WASH
 
-PERCENT_TICKS = {0: "0", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "100%"}
+PERCENT_TICKS = {0: "0%", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "100%"}
 
 
 @dataclass(frozen=True)

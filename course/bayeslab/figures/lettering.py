@@ -51,7 +51,7 @@ def _line(text: str, bold: bool) -> _Outline:
 
 @lru_cache(maxsize=4096)
 def _piece(text: str, bold: bool) -> _Outline:
-    font = FontProperties(FAMILY, "normal", "normal", "bold" if bold else "normal", "normal")
+    font = FontProperties(family=FAMILY, style="normal", weight="bold" if bold else "normal")
     # matplotlib reports no advance, so see how far the piece pushes a bar that follows it.
     vertices, codes = map(np.asarray, text_to_path.get_text_path(font, f"{text}|"))
     bar = np.flatnonzero(codes == Path.MOVETO)[-1]

@@ -16,8 +16,8 @@ from bayeslab.figures import palette
 from bayeslab.figures.canvas import WIDTH, Area, Canvas, Dots, Line, Mark, Text
 from bayeslab.figures.lettering import outline
 
-# Image pixels to a screen pixel: sharp on a high-resolution display.
-DENSITY = 2
+# Image pixels to a canvas pixel: enough to be sharp on a high-resolution screen.
+FULL_DENSITY = 2
 DASHES = (4, 3)
 _SQUARE = Path([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], closed=True)
 
@@ -25,12 +25,12 @@ _SQUARE = Path([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], closed=True)
 class Painter:
     """Paints one frame after another. The marks that open two frames running are kept as pixels."""
 
-    def __init__(self, height: int) -> None:
-        self.height = height
-        self._size = (WIDTH * DENSITY, height * DENSITY)
-        self._renderer = RendererAgg(*self._size, dpi=72 * DENSITY)
+    def __init__(self, height: int, density: float = FULL_DENSITY) -> None:
+        self._density = density
+        self._size = (round(WIDTH * density), round(height * density))
+        self._renderer = RendererAgg(*self._size, dpi=72 * density)
         self._pixels = np.asarray(self._renderer.buffer_rgba())
-        self._to_image = Affine2D().translate(0, -height).scale(DENSITY, -DENSITY)
+        self._to_image = Affine2D().translate(0, -height).scale(density, -density)
         self._previous: list[Mark] = []
         self._backdrop: list[Mark] = []
         self._backdrop_pixels = np.empty_like(self._pixels)
@@ -76,7 +76,7 @@ class Painter:
                     # Snapped, so that the dots of a grid are all alike.
                     pen.set_snap(None)
                     shape = _SQUARE if mark.square else Path.unit_circle()
-                    size = Affine2D().scale(mark.radius * DENSITY)
+                    size = Affine2D().scale(mark.radius * self._density)
                     renderer.draw_markers(pen, shape, size, Path(mark.centres), to_image, colour)
 
 

@@ -6,12 +6,12 @@ The solid colours, INK and MUTED are dark enough to be read as text on PAPER.
 """
 
 ORANGE = "#c45100"
-ORANGE_TINT = "#f6c7a3"
+ORANGE_TINT = "#f4bd94"
 BLUE = "#0072b2"
-BLUE_TINT = "#c3def0"
+BLUE_TINT = "#b5d7ec"
 
 INK = "#1f2429"
-MUTED = "#626b74"
+MUTED = "#58616a"
 RULE = "#b4bbc2"
 WASH = "#eceef1"
 PAPER = "#ffffff"

@@ -6,10 +6,11 @@ from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import share
 from bayeslab.explore.stories import Preset, Story
 from bayeslab.figures.canvas import LEFT, RIGHT, Canvas
-from bayeslab.figures.palette import BLUE, INK, MUTED, ORANGE, RULE, WASH
+from bayeslab.figures.palette import INK, MUTED, ORANGE, WASH
 
 MOST_HYPOTHESES = 5
 WEIGHTS = [*range(10), *range(10, 101, 5)]
+ZOOMS = (100, 10, 5, 1)
 COLUMNS, BAR = (140, 286, 432, 578), 126
 TOP, BOTTOM = 52, 242
 
@@ -18,7 +19,7 @@ def _controls() -> dict[str, Control]:
     controls: dict[str, Control] = {}
     for index in range(MOST_HYPOTHESES):
         name = f"{{rivals[{index}]}}"
-        controls[f"weight_{index + 1}"] = Slider(f"{name}: prior weight", WEIGHTS, per_row=2)
+        controls[f"weight_{index + 1}"] = Slider(f"{name}: weight", WEIGHTS, per_row=2)
         controls[f"likelihood_{index + 1}"] = Slider(
             f"{name}: likelihood", PROBABILITIES, words.rate, per_row=2
         )
@@ -26,7 +27,7 @@ def _controls() -> dict[str, Control]:
 
 
 def _preset(things: str, sign: str, seen: str, rows: dict[str, tuple[float, float]]) -> Preset:
-    values = {}
+    values: dict[str, float] = {}
     for row, (weight, likelihood) in enumerate(rows.values(), start=1):
         values |= {f"weight_{row}": weight, f"likelihood_{row}": likelihood}
     return Preset(Story(things, sign=sign, seen=seen, rivals=tuple(rows)), **values)
@@ -42,10 +43,10 @@ def _preset(things: str, sign: str, seen: str, rows: dict[str, tuple[float, floa
             {"Machine A": (50, 0.01), "Machine B": (30, 0.02), "Machine C": (20, 0.06)},
         ),
         "Monty Hall": _preset(
-            "games",
-            "host opens door 3",
-            "see door 3 opened",
-            {"Door 1": (1, 0.5), "Door 2": (1, 1), "Door 3": (1, 0)},
+            "games in which you pick door 1",
+            "door 3 opened",
+            "have the host open door 3",
+            {"Car behind 1": (1, 0.5), "Car behind 2": (1, 1), "Car behind 3": (1, 0)},
         ),
         "Five urns": _preset(
             "draws",
@@ -54,7 +55,7 @@ def _preset(things: str, sign: str, seen: str, rows: dict[str, tuple[float, floa
             {f"Urn {name}": (1, index / 4) for index, name in enumerate("ABCDE")},
         ),
     },
-    height=278,
+    height=294,
 )
 def bayes_table(canvas: Canvas, story: Story, **values: float) -> str:
     """A Bayes table, with a row for each hypothesis and a bar in every cell. Prior times likelihood
@@ -69,24 +70,28 @@ def bayes_table(canvas: Canvas, story: Story, **values: float) -> str:
     evidence = sum(joints)
 
     titles = ("Prior", "× Likelihood", "= Joint", "Posterior")
-    notes = ("weight ÷ total", story.sign, "both together", "joint ÷ total")
+    notes = ("weight ÷ total", f"of “{story.sign}”", "both together", "joint ÷ total")
     canvas.heading(LEFT, 16, "Hypothesis")
     for x, title, note in zip(COLUMNS, titles, notes, strict=True):
         canvas.heading(x, 16, title)
         canvas.text(x, 35, note, MUTED, size=11)
-    for y in TOP - 3, BOTTOM + 3:
-        canvas.line([(LEFT, y), (RIGHT, y)], INK)
+    for rule in TOP - 3, BOTTOM + 3:
+        canvas.line([(LEFT, rule), (RIGHT, rule)], INK)
+    # Small likelihoods are magnified, and their joints with them, so that proportions show.
+    zoom = next(zoom for zoom in ZOOMS if zoom * max(likelihoods) <= 1) if evidence else 1
+    styles = [(INK, MUTED, 1), (INK, MUTED, zoom), (INK, MUTED, zoom), (ORANGE, ORANGE, 1)]
     pitch = (BOTTOM - TOP) / len(rows)
     for row, cells in enumerate(zip(priors, likelihoods, joints, posteriors, strict=True)):
         y = TOP + pitch * (row + 0.5)
         canvas.text(LEFT, y, story.rivals[row], size=13)
-        for x, cell, colour in zip(COLUMNS, cells, (BLUE, MUTED, MUTED, ORANGE), strict=True):
-            ink = INK if colour == MUTED else colour
-            canvas.text(x, y - 6, words.percent(cell), ink, size=13, bold=colour == ORANGE)
+        for x, cell, (ink, fill, scale) in zip(COLUMNS, cells, styles, strict=True):
+            canvas.text(x, y - 6, words.percent(cell), ink, size=13, bold=ink == ORANGE)
             canvas.box(x, y + 5, BAR, 8, WASH)
-            canvas.box(x, y + 5, BAR * (cell or 0), 8, colour)
-        if row:
-            canvas.line([(LEFT, y - pitch / 2), (COLUMNS[0] - 24, y - pitch / 2)], RULE, 0.5)
+            canvas.box(x, y + 5, BAR * scale * (cell or 0), 8, fill)
+    if zoom > 1:
+        canvas.text(
+            COLUMNS[1], 281, f"In these two columns a full bar is {1 / zoom:.0%}.", MUTED, size=11
+        )
     canvas.text(LEFT, 262, "Total", MUTED)
     canvas.text(COLUMNS[0], 262, "100%" if any(weights) else "", MUTED)
     canvas.text(COLUMNS[2], 262, words.equals("P(E)", min(evidence, 1)), bold=True)
@@ -99,13 +104,14 @@ def bayes_table(canvas: Canvas, story: Story, **values: float) -> str:
             f"No {story.things} {story.seen}: that is impossible, so the posteriors are undefined."
         )
     # A multiple of the weights' total keeps the counts whole.
-    total = sum(weights) * 10
+    total = 10.0 * sum(weights)
     while total < 100 or total * evidence < 10:
         total *= 10
     counts = [total * joint for joint in joints]
-    parts = (f"{words.amount(n)} for {name}" for n, name in zip(counts, story.rivals, strict=True))
+    parts = [f"{name} for {words.amount(n)}" for n, name in zip(counts, story.rivals, strict=True)]
+    tally = f"{', '.join(parts[:-1])} and {parts[-1]}".replace(" for ", " accounts for ", 1)
     seen = words.counted(sum(counts), story.seen)
-    return f"Of {total:,.0f} {story.things}, {seen}: {', '.join(parts)}."
+    return f"Of {total:,.0f} {story.things}, {seen}: {tally}."
 
 
 def _shares(parts: Sequence[float]) -> list[float | None]:

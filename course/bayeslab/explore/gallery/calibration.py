@@ -43,11 +43,12 @@ def calibration(canvas: Canvas, story: Story, measurements: str, weight: float) 
     predicted = np.where(logs > 0, 1 - doubt, doubt)
     wrong = (logs > 0) != malignant
 
-    plot = Plot(canvas, Scale(0, 1, 70, 300), Scale(0, 1, 246, 62))
+    # The scales run a little past 0 and 1, to leave room for large dots.
+    plot = Plot(canvas, Scale(-0.05, 1.05, 58, 312), Scale(-0.05, 1.05, 256, 50))
     canvas.heading(LEFT, 16, f"Share that was {story.h}")
     canvas.text(LEFT, 35, "larger dots hold more cases; dashed is ideal", MUTED, size=11)
-    Plot(canvas, Scale(0, 1, 62, 300), plot.y).y_axis(PERCENT_TICKS)
-    Plot(canvas, plot.x, Scale(0, 1, 256, 62)).x_axis(PERCENT_TICKS, "Probability given")
+    plot.y_axis(PERCENT_TICKS)
+    plot.x_axis(PERCENT_TICKS, "Probability given")
     plot.curve([0, 1], [0, 1], MUTED, 1, dashed=True)
     canvas.heading(TABLE, 16, "Errors, by how sure the classifier was")
     canvas.text(TABLE, 54, "How sure", MUTED)
@@ -82,8 +83,8 @@ def calibration(canvas: Canvas, story: Story, measurements: str, weight: float) 
             f"get {words.amount(doubt.sum())} wrong, and gets {wrong.sum()} wrong."
         )
     return (
-        f"The classifier is at least 99% sure of {sure.sum()} of the {len(logs)} held-out cases; it "
-        f"expects to get {words.amount(doubt[sure].sum())} of those wrong, and gets "
+        f"The classifier is at least 99% sure of {sure.sum()} of the {len(logs)} held-out cases; "
+        f"it expects to get {words.amount(doubt[sure].sum())} of those wrong, and gets "
         f"{wrong[sure].sum()} wrong."
     )
 

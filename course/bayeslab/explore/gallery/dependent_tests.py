@@ -11,7 +11,7 @@ from bayeslab.figures.palette import INK, MUTED, ORANGE
 DEPENDENCES = [0, 0.01, 0.02, *steps(0.05, 1, 0.05)]
 # Closest near 0, where the curve falls most steeply.
 CURVE = [step**4 for step in steps(0, 1, 0.02)]
-BARS = 404
+BARS = 392
 
 
 @explorer(
@@ -44,40 +44,36 @@ def dependent_tests(
             (1 - prior) * false_alarm_rate * (copied + (1 - copied) * false_alarm_rate),
         )
 
-    plot = Plot(canvas, Scale(0, 1, 58, 350), Scale(0, 1, 236, 44))
+    plot = Plot(canvas, Scale(0, 1, 58, 340), Scale(0, 1, 236, 60))
     canvas.heading(LEFT, 16, f"P({story.h} | both tests positive)")
+    canvas.text(LEFT, 35, "dashed: if independent, and after one test", MUTED, size=11)
     plot.y_axis(PERCENT_TICKS)
     plot.x_axis(PERCENT_TICKS, "Chance that test 2 copies test 1")
-    for copied in 0, 1:
+    for copied in 0.0, 1.0:
         if (level := share(*joints(copied))) is not None:
             plot.curve([0, 1], [level, level], MUTED, 1, dashed=True)
     if (posterior := share(*joints(dependence))) is not None:
         plot.curve(CURVE, [share(*joints(copied)) or 0 for copied in CURVE], ORANGE, 2.5)
         plot.point(dependence, posterior)
 
-    canvas.text(BARS, 16, story.h, ORANGE)
-    canvas.text(BARS + 18, 16, f"as a share of the {story.things} with…", MUTED)
-    for row, (copied, title, note) in enumerate(
-        [
-            (0, "Two positives, if independent", "what multiplying the ratios gives"),
-            (
-                dependence,
-                "Two positives, in fact",
-                f"test 2 copies {words.percent(dependence)} of the time",
-            ),
-            (1, "One positive", "all that an exact copy is worth"),
-        ]
-    ):
+    canvas.heading(BARS, 16, "What the results are worth")
+    bars = [
+        (0, "Two positives, if independent", "what multiplying the ratios gives"),
+        (dependence, "Two positives, in fact", f"a copy {words.percent(dependence)} of the time"),
+        (1, "One positive", "all that an exact copy is worth"),
+    ]
+    for row, (copied, title, note) in enumerate(bars):
         y, actual = 50 + 74 * row, row == 1
         canvas.text(BARS, y, title, bold=actual)
         chance = share(*joints(copied))
         colour = ORANGE if actual else INK
-        canvas.text(RIGHT, y, words.percent(chance), colour, bold=True, align="right")
+        result = words.percent(chance) + ("" if chance is None else f" {story.h}")
+        canvas.text(RIGHT, y, result, colour, bold=True, align="right")
         split_bar(canvas, BARS, RIGHT, y + 12, chance)
         canvas.text(BARS, y + 40, note, MUTED, size=11)
 
     group = f"{story.things} with two positives"
     return (
-        f"If test 2 copies test 1 in {words.number(100 * dependence)} of every 100 cases, "
+        f"If test 2 copies test 1 with a chance of {words.percent(dependence)}, "
         f"{conclusion(story, group, ratio_of(*joints(dependence)))}."
     )

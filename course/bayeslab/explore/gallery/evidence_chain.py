@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 
 from bayeslab.explore import words
 from bayeslab.explore.controls import TEST_SLIDERS, Choice, Slider
@@ -69,10 +70,10 @@ def evidence_chain(
 
     if taken == 0:
         return f"Before any test, {conclusion(story, story.things, odds)}."
-    seen = [results[f"test_{test}"] for test in TESTS[:taken]]
-    tally = " and ".join(f"{seen.count(kind)} {kind}" for kind in ratios if kind in seen)
+    seen = Counter(results[f"test_{test}"] for test in TESTS[:taken])
+    tally = " and ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in seen.items())
     group = f"{story.things} with {'these results' if taken > 1 else 'this result'}"
-    return f"After {tally} {'tests' if taken > 1 else 'test'}, {conclusion(story, group, odds)}."
+    return f"After {tally}, {conclusion(story, group, odds)}."
 
 
 def _x(test: int) -> float:
@@ -81,6 +82,8 @@ def _x(test: int) -> float:
 
 def _bar(canvas: Canvas, test: int, odds: float) -> None:
     x, chance = _x(test), probability(odds)
+    if chance is not None:
+        canvas.box(x - HALF_BAR, TOP, 2 * HALF_BAR, (BOTTOM - TOP) * (1 - chance), BLUE)
     canvas.box(x - HALF_BAR, BOTTOM, 2 * HALF_BAR, (TOP - BOTTOM) * (chance or 0), ORANGE)
     canvas.text(x, TOP - 13, words.percent(chance), ORANGE, size=13, bold=True, align="centre")
     canvas.text(x, ODDS_ROW, odds_text(odds), size=11.5, align="centre")

@@ -43,8 +43,8 @@ def frequency_tree(
 
     _node(canvas, ROOT, outcomes.total, story.things, WASH)
     for centre, count, verb, fill, ink in [
-        (WITH_H, hits + misses, f"are {story.h}", WASH, ORANGE),
-        (WITHOUT_H, false_alarms + rejections, f"are {story.not_h}", WASH, BLUE),
+        (WITH_H, hits + misses, f"are {story.h}", PAPER, ORANGE),
+        (WITHOUT_H, false_alarms + rejections, f"are {story.not_h}", PAPER, BLUE),
         (MISSES, misses, story.unseen, ORANGE_TINT, INK),
         (HITS, hits, story.seen, ORANGE, PAPER),
         (FALSE_ALARMS, false_alarms, story.seen, BLUE, PAPER),
@@ -70,6 +70,11 @@ def _branch(canvas: Canvas, start: Point, end: Point, label: str = "", colour: s
 
 def _node(canvas: Canvas, centre: Point, count: int, label: str, fill: str, ink: str = INK) -> None:
     x, y = centre
-    canvas.box(x - HALF_WIDTH, y - HALF_HEIGHT, 2 * HALF_WIDTH, 2 * HALF_HEIGHT, fill)
+    left, top, width, height = x - HALF_WIDTH, y - HALF_HEIGHT, 2 * HALF_WIDTH, 2 * HALF_HEIGHT
+    if fill == PAPER:
+        canvas.box(left, top, width, height, ink)
+        canvas.box(left + 1, top + 1, width - 2, height - 2, PAPER)
+    else:
+        canvas.box(left, top, width, height, fill)
     canvas.text(x, y - 8, f"{count:,}", ink, size=14, bold=True, align="centre")
-    canvas.text(x, y + 10, label, INK if fill == WASH else ink, align="centre")
+    canvas.text(x, y + 10, label, ink, align="centre")

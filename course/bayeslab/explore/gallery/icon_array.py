@@ -9,14 +9,14 @@ from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import Outcomes
 from bayeslab.explore.stories import FIRST_EXAMPLES, Story
 from bayeslab.figures.canvas import LEFT, Canvas
-from bayeslab.figures.palette import BLUE, BLUE_TINT, MUTED, ORANGE, ORANGE_TINT
+from bayeslab.figures.palette import BLUE, BLUE_TINT, MUTED, ORANGE, ORANGE_TINT, PAPER
 
 # For each population: blocks to a row, pixels between icons, and pixels between blocks.
-GRIDS = {1_000: (5, 10.0, 8.0), 10_000: (17, 3.0, 1.5)}
+GRIDS = {1_000: (5, 10.0, 7.0), 10_000: (16, 3.0, 3.0)}
 KEY = 572
 
 
-@explorer(TEST_SLIDERS, FIRST_EXAMPLES, height=326)
+@explorer(TEST_SLIDERS, FIRST_EXAMPLES, height=338)
 def icon_array(
     canvas: Canvas, story: Story, prior: float, hit_rate: float, false_alarm_rate: float
 ) -> str:
@@ -33,6 +33,10 @@ def icon_array(
     canvas.dots(centres, radius, BLUE_TINT)
     with_h = hits + misses
     canvas.dots(centres[with_h : with_h + false_alarms], radius * 1.08, BLUE)
+    if 0 < with_h <= 2:
+        # One or two in ten thousand are hard to find without a ring.
+        canvas.dots(centres[0], 8, ORANGE)
+        canvas.dots(centres[0], 6.5, PAPER)
     canvas.dots(centres[:misses], radius, ORANGE_TINT, square=True)
     canvas.dots(centres[misses:with_h], radius, ORANGE, square=True)
 
@@ -43,11 +47,11 @@ def icon_array(
         (rejections, story.not_h, story.unseen, BLUE_TINT, BLUE),
     ]
     for row, (count, kind, result, fill, ink) in enumerate(key):
-        y = 54 + 51 * row
+        y = 50 + 54 * row
         canvas.dots((KEY - 6, y), 5, fill, square=ink == ORANGE)
         canvas.text(KEY + 7, y, f"{count:,} {kind}", ink, bold=True)
         canvas.text(KEY + 7, y + 17, words.agreeing(str(count), result), MUTED)
-    outcomes.draw_positives(canvas, 262)
+    outcomes.draw_positives(canvas, 274)
     return outcomes.sentence()
 
 

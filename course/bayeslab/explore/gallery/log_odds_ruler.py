@@ -30,7 +30,7 @@ def log_odds_ruler(canvas: Canvas, story: Story, prior: float, ratio: float) -> 
 
     total = "is undefined" if posterior is None else f"= {words.signed(end)}"
     addend = f"{'−' if step < 0 else '+'} {words.signed(abs(step)).lstrip('+')}"
-    canvas.heading(RIGHT, 16, f"{words.signed(start).lstrip('+')} {addend} {total}", "right")
+    canvas.heading(RIGHT, 16, f"{words.signed(start)} {addend} {total}", "right")
     canvas.heading(RIGHT, 190, f"{words.percent(prior)} → {words.percent(posterior)}", "right")
     for scale, y, before, after in (
         (LOG_ODDS, UPPER, start, end),
@@ -40,7 +40,7 @@ def log_odds_ruler(canvas: Canvas, story: Story, prior: float, ratio: float) -> 
         if posterior is not None:
             canvas.line([(scale(after), y - 24), (scale(after), y)], RULE)
             canvas.arrow(scale(before), scale(after), y - 24, colour)
-            pin(canvas, (scale(after), y), colour)
+            pin(canvas, (scale(after), y))
         pin(canvas, (scale(before), y), hollow=True)
     if posterior is not None:
         middle = min((LOG_ODDS(start) + LOG_ODDS(end)) / 2, RIGHT - 24)
@@ -50,13 +50,13 @@ def log_odds_ruler(canvas: Canvas, story: Story, prior: float, ratio: float) -> 
 
     group = f"{story.things} that {story.seen}"
     return (
-        f"A ratio of {words.number(ratio)} moves the log-odds by {words.signed(step)}: "
+        f"A ratio of {words.number(ratio)} moves the log-odds by {words.signed(step)}, so "
         f"{conclusion(story, group, odds)}."
     )
 
 
 def _rulers(canvas: Canvas) -> None:
-    canvas.heading(LEFT, 16, "In log-odds, evidence is a step of fixed length")
+    canvas.heading(LEFT, 16, "On a ruler of log-odds")
     ruler(canvas, FINITE, UPPER, dict.fromkeys(range(-7, 8), ""))
     for end in -1, 1:
         gap = [(LOG_ODDS(7 * end), UPPER), (LOG_ODDS(8 * end), UPPER)]
@@ -69,12 +69,12 @@ def _rulers(canvas: Canvas) -> None:
         labels = (
             words.number(value),
             words.odds(odds).replace("1,000,000", "10⁶"),
-            words.percent(probability(odds)),
+            words.percent(probability(odds)).lstrip("<> "),
         )
         for label, y in zip(labels, rows.values(), strict=True):
             canvas.text(LOG_ODDS(value), y, label, MUTED, size=11, align="centre")
 
-    canvas.heading(LEFT, 190, "In probability, the same step varies in length")
+    canvas.heading(LEFT, 190, "The same move on a ruler of probabilities")
     ruler(canvas, PROBABILITY, LOWER, PERCENT_TICKS)
     for y, name in (LOWER - 24, "prior"), (LOWER - 4, "posterior"):
         pin(canvas, (LEFT + 5, y), hollow=name == "prior")

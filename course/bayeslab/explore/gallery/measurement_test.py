@@ -15,7 +15,8 @@ HALVES = ("training", "held-out")
 STEP = 0.25
 RADIUS = Scale(6, 29, LEFT + 4, LEFT + 4 + 23 * 22)
 PITCH, RATES = 5.5, 556
-TRAINING = Preset(TUMOURS, threshold=15, prevalence=0.37, cases="training")
+# Each half starts at its own share of malignant cases.
+TRAINING = Preset(TUMOURS, threshold=15, prevalence=102 / 285, cases="training")
 
 
 @explorer(
@@ -26,7 +27,7 @@ TRAINING = Preset(TUMOURS, threshold=15, prevalence=0.37, cases="training")
     },
     {
         "Training": TRAINING,
-        "Held-out": TRAINING.but(cases="held-out"),
+        "Held-out": TRAINING.but(cases="held-out", prevalence=110 / 284),
         "Screening": TRAINING.but(cases="held-out", prevalence=0.01),
     },
     height=316,
@@ -58,7 +59,7 @@ def measurement_test(
 
     outcomes = Outcomes.of(story, prevalence, *rates)
     outcomes.draw_positives(canvas, 252)
-    return f"At a prevalence of {words.rate(prevalence)}: o{outcomes.sentence()[1:]}"
+    return outcomes.sentence(f" at a prevalence of {words.rate(prevalence)}")
 
 
 def _stack(radii: NDArray[np.float64], floor: float) -> NDArray[np.float64]:

@@ -10,7 +10,7 @@ from bayeslab.figures.canvas import LEFT, RIGHT, Canvas
 from bayeslab.figures.palette import BLUE, INK, MUTED, ORANGE, PAPER, WASH
 from bayeslab.probability import to_odds
 
-BARS, LENGTH = 262, 360
+BARS, LENGTH = 236, 390
 MOST_BLOCKS = 100
 
 
@@ -47,10 +47,10 @@ def odds_update(canvas: Canvas, story: Story, prior: float, ratio: float) -> str
     canvas.text(BARS, 275, working, MUTED)
 
     group = f"{story.things} that {story.seen}"
-    return (
-        f"Odds of {words.odds(to_odds(prior))} times {words.number(ratio)} are {odds_text(odds)}: "
-        f"{conclusion(story, group, odds)}."
-    )
+    change = f"turns odds of {odds_text(to_odds(prior))} into {odds_text(odds)}"
+    if math.isnan(odds):
+        change = f"contradicts odds of {odds_text(to_odds(prior))}"
+    return f"A ratio of {words.number(ratio)} {change}, so {conclusion(story, group, odds)}."
 
 
 def _blocks(canvas: Canvas, y: float, name: str, count: float, unit: float, colour: str) -> None:

@@ -17,7 +17,7 @@ from bayeslab.probability import to_odds
 TEXTS = Story("messages", "spam", "legitimate")
 MOST_ROWS = 6
 TOP, BOTTOM = 52, 244
-IN_SPAM, IN_LEGITIMATE, RATIO = 190, 272, 364
+IN_SPAM, IN_LEGITIMATE, RATIO = 168, 268, 364
 
 
 class Row(NamedTuple):
@@ -75,7 +75,7 @@ def spam_filter(canvas: Canvas, story: Story, message: str, prior: float, smooth
 
     pitch = (BOTTOM - TOP) / (max(len(rows), 4) + 2)
     y = TOP + pitch / 2
-    canvas.text(LEFT, y, "Prior", MUTED)
+    canvas.text(LEFT, y, "Prior, P(spam)", MUTED)
     canvas.text(RATIO, y, words.percent(prior), MUTED, align="right")
     for row, start, end in zip(rows, places, places[1:], strict=False):
         y += pitch

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bayeslab.explore import words
 from bayeslab.explore.controls import PROBABILITIES, Slider, steps
 from bayeslab.explore.explorer import explorer
+from bayeslab.explore.outcomes import share
 from bayeslab.explore.stories import Preset, Story
 from bayeslab.explore.updating import logarithm, ratio_of
 from bayeslab.figures.axes import Plot, Scale, pin
@@ -20,7 +21,7 @@ ALERT_COST = 5
 BELL = NormalDist()
 SCORES = steps(-4, 9, 0.2)
 SCORE_TICKS = {score: words.number(score) for score in (-3.0, 0, 3, 6, 9)}
-RATE_TICKS = {0: "0", 0.5: "50%", 1: "100%"}
+RATE_TICKS = {0: "0%", 0.5: "50%", 1: "100%"}
 TOP, BOTTOM = 54, 194
 
 
@@ -67,7 +68,9 @@ def _pounds(cost: float) -> str:
 
 
 def _threshold(score: float) -> str:
-    return {-math.inf: "always alert", math.inf: "never alert"}.get(score, f"{score:z.1f}")
+    return {-math.inf: "always alert", math.inf: "never alert"}.get(
+        score, f"{score:z.2f}".removesuffix("0").replace("-", "−")
+    )
 
 
 EVENTS = Story("events", "attack", "harmless", "alert", "raise an alert", "pass")
@@ -134,13 +137,16 @@ def threshold(
     ):
         canvas.text(LEFT + 142 * column, 270, value, colour, size=17, bold=True)
         canvas.text(LEFT + 142 * column, 292, title, MUTED)
-    opening = f"Of {EVENTS_A_DAY:,} events a day,"
-    missed = f"{words.counted(today.missed, 'are missed')}"
+    opening, missed = (
+        f"Of {EVENTS_A_DAY:,} events a day,",
+        words.counted(today.missed, "are missed"),
+    )
     if today.alerts == 0:
         return f"{opening} none raises an alert; of the attacks, {missed}."
+    real = words.percent(share(today.caught, today.false_alerts))
     return (
         f"{opening} {words.counted(today.alerts, story.seen)}, of which "
-        f"{words.counted(today.caught, 'are real')}; of the attacks, {missed}."
+        f"{words.counted(today.caught, 'are real')} ({real}); of the attacks, {missed}."
     )
 
 

@@ -1,3 +1,4 @@
+import math
 from functools import partial
 
 from bayeslab.explore import words
@@ -5,12 +6,13 @@ from bayeslab.explore.controls import TEST_SLIDERS
 from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import Outcomes
 from bayeslab.explore.stories import DIAGNOSTIC_TEST, SPAM, Story
-from bayeslab.figures.canvas import Canvas
+from bayeslab.figures.canvas import Align, Canvas
 from bayeslab.figures.palette import BLUE, BLUE_TINT, INK, MUTED, ORANGE, ORANGE_TINT
 
 X, TOP, SIDE = 72, 32, 220
 BOTTOM, WORKING = TOP + SIDE, 384
-decimal = partial(words.number, figures=5)
+FIGURES = 5
+decimal = partial(words.number, figures=FIGURES)
 
 
 @explorer(TEST_SLIDERS, {"Spam": SPAM, "Diagnostic test": DIAGNOSTIC_TEST}, height=336)
@@ -31,19 +33,15 @@ def unit_square(
     for x, side, rate, colour in (X, -1, hit_rate, ORANGE), (X + SIDE, 1, false_alarm_rate, BLUE):
         top, near, far = BOTTOM - SIDE * rate, x + 3 * side, x + 7 * side
         canvas.line([(near, BOTTOM), (far, BOTTOM), (far, top), (near, top)], colour)
-        align = "right" if side < 0 else "left"
+        align: Align = "right" if side < 0 else "left"
         canvas.text(far + 5 * side, (top + BOTTOM) / 2, decimal(rate), colour, align=align)
 
     with_h, without_h = prior * hit_rate, (1 - prior) * false_alarm_rate
     evidence, posterior = with_h + without_h, outcomes.posterior
+    both, other = (f"P({side} and {story.sign})" for side in (story.h, story.not_h))
     working = [
-        ("Solid orange", ORANGE, f"P({story.h} and {story.sign})", prior, "×", hit_rate, with_h),
-        (
-            "Solid blue",
-            BLUE,
-            f"P({story.not_h} and {story.sign})",
-            *(1 - prior, "×", false_alarm_rate, without_h),
-        ),
+        ("Solid orange", ORANGE, both, prior, "×", hit_rate, with_h),
+        ("Solid blue", BLUE, other, 1 - prior, "×", false_alarm_rate, without_h),
         ("All the solid area", INK, f"P({story.sign})", with_h, "+", without_h, evidence),
         ("Orange’s share of it", INK, story.posterior, with_h, "÷", evidence, posterior),
     ]
@@ -51,7 +49,15 @@ def unit_square(
         y = 18 + 63 * row
         canvas.text(WORKING, y, title, colour, bold=True)
         canvas.text(WORKING, y + 18, name, MUTED)
-        answer = "is undefined" if result is None else f"= {decimal(result)}"
-        canvas.text(WORKING, y + 36, f"= {decimal(first)} {sign} {decimal(second)} {answer}")
+        canvas.text(
+            WORKING, y + 36, f"= {decimal(first)} {sign} {decimal(second)}{_answer(result)}"
+        )
     outcomes.draw_positives(canvas, 272)
     return outcomes.sentence()
+
+
+def _answer(result: float | None) -> str:
+    if result is None:
+        return ", which is undefined"
+    exact = math.isclose(result, float(f"{result:.{FIGURES}g}"), rel_tol=1e-12) and result >= 1e-6
+    return f" {'=' if exact or result == 0 else '≈'} {decimal(result)}"
