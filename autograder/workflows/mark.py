@@ -4,14 +4,23 @@ from autograder.marking.refresh import refresh
 from autograder.marking.session import Session
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
+from autograder.model.lock import exclusive
 from autograder.pages.words import counted
+from autograder.records.gradebook import Gradebook
+from autograder.workflows.regrading import out_of_date
 
 
 def mark(course: Course, name: str, port: int | None = None, open_browser: bool = True) -> None:
     if not course.gradebook.exists():
         raise CourseError(f"Nothing has been graded here. Run `bayes-course grade {name}` first.")
     session = Session(course, name)
-    session.page(xsrf="")  # says why, if there is nothing to mark
+    with exclusive(course), Gradebook(course) as book:
+        session.page(xsrf="")  # says why, if there is nothing to mark
+        if course.source(name).is_dir() and (stale := out_of_date(course, name, book)):
+            raise CourseError(
+                f"The tests or the work changed since grading ({counted(len(stale), 'student')}). "
+                f"Run `bayes-course grade {name}` first. It keeps the marks given so far."
+            )
 
     from autograder.marking.server import make_server
 

@@ -112,7 +112,12 @@ def test_a_question_with_no_rubric_and_an_automatic_score(desk, course):
     press(desk, "s", "9", "Enter", "j")
     expect(desk.locator("#refusal")).to_have_text("Not saved. A score must be from 0 to 4.")
     assert author(desk) == "ada"
-    press(desk, "s", *"3.5", "Enter", "q", "ArrowDown", "Enter", "s", *"0.5", "Enter")
+    press(desk, "s", *"3.5", "Enter", "q", "ArrowDown", "Enter")
+    press(desk, "s", "1", "Enter")
+    press(desk, "Escape")
+    press(desk, "u")
+    expect(desk.locator("#score")).to_have_value("")
+    press(desk, "s", *"0.5", "Enter")
     expect(desk.locator("#refusal")).to_contain_text("Give a reason")
     press(desk, *"Guessed.", "Escape")
     assert entries(course) == {SUM: Entry(0.5, comment="Guessed."), ("quiz", "free"): Entry(3.5)}

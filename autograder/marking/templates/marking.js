@@ -75,7 +75,6 @@ async function save() {
   if (!Object.keys(unsaved).length) return;
   const mark = { ...view.mark, ...unsaved };
   if (typeof mark.score === "string") mark.score = readNumber(mark.score);
-  if (!view.written && mark.score !== null && !mark.comment.trim()) $("comment").focus();
   $("status").textContent = "Saving…";
   const reply = await ask("mark", { version: view.version, mark });
   unsaved = {};
@@ -331,6 +330,8 @@ document.addEventListener("keydown", (event) => {
     if (!done) return;
     event.preventDefault();
     leaveBox();
+    const overriding = target === $("score") && target.value && !view.written;
+    if (key === "Enter" && overriding && !$("comment").value) KEYS.c();
     if (key === "Enter" && target === $("filter")) $("comments").firstChild?.click();
     if (key === "Enter" && target === $("search")) go({ search: target.value });
     if (target === $("search")) target.value = "";

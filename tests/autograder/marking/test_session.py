@@ -111,6 +111,15 @@ def test_marking_goes_on_through_a_regrade_that_changes_other_things(course, mar
         marker.give(score=1)
 
 
+def test_no_mark_is_lost_while_the_class_is_being_recorded(course, marker):
+    with ThreadPoolExecutor(1) as pool:
+        grading = pool.submit(record, course, *(result(s, share=0) for s in STUDENTS * 40))
+        for turn in range(20):
+            assert not marker.give(score=turn % 4, comment=str(turn))["conflict"]
+        grading.result()
+    assert (entries(course)[WHY].score, entries(course)[WHY].comment) == (3, "19")
+
+
 def test_changing_the_rubric_rescores_everyone_without_disturbing_other_markers(course, marker):
     give(course, "cyd", WHY, score=2)
     other = Marker(marker.session, "second")
@@ -152,3 +161,11 @@ def test_there_is_nothing_to_mark_before_grading(course, tmp_path):
     for where, name in [(Course(tmp_path / "empty"), "quiz"), (course, "ps9")]:
         with pytest.raises(CourseError, match=f"bayes-course grade {name}"):
             mark(where, name)
+
+
+def test_results_that_are_out_of_date_are_not_offered_for_marking(course):
+    for folder in (course.source("quiz"), course.submitted("newcomer", "quiz")):
+        folder.mkdir(parents=True)
+        (folder / "quiz.ipynb").write_text("{}")
+    with pytest.raises(CourseError, match=r"changed since grading \(1 student\)"):
+        mark(course, "quiz")
