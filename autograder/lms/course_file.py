@@ -17,6 +17,8 @@ from autograder.model.errors import CourseError
 FILE_NAME = "course.toml"
 _TABLES = ("late", "due", "extensions", "handed_in", "same_student")
 _POLICY = {"grace_minutes": (0, 525_600), "percent_per_day": (0, 100), "cap_percent": (100, 100)}
+# What editors and word processors put in unasked.
+_AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\ufeff")
 _END_OF_DAY = time(23, 59, 59, 999_999)
 
 
@@ -38,7 +40,7 @@ def read_course_file(course: Course) -> CourseFile:
         return CourseFile()
     text, _ = decode(path.read_bytes())
     try:
-        settings = tomllib.loads(text.lstrip("\ufeff"))
+        settings = tomllib.loads("\n".join(text.translate(_AS_TYPED).splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise _mistake(
             f"{error}. Each line should read name = value, each name only once, with straight "
@@ -55,8 +57,8 @@ def read_course_file(course: Course) -> CourseFile:
     grace, percent_per_day, cap = (_amount(late, name) for name in _POLICY)
 
     def by_assignment(name: str) -> dict[str, Any]:
-        known = course.assignments() if tables[name] else []
-        return _with_known_keys(tables[name], known, f"an assignment for [{name}]")
+        in_use = {key: value for key, value in tables[name].items() if value != {}}
+        return _with_known_keys(in_use, course.assignments(), f"an assignment for [{name}]")
 
     def by_student(name: str) -> dict[str, dict[str, datetime]]:
         return {
@@ -142,7 +144,7 @@ def _amount(late: dict[str, Any], name: str) -> float:
     default, most = _POLICY[name]
     text = str(late.get(name, default)).strip("% ")
     if not re.fullmatch(r"\d+(\.\d+|,\d\d?)?", text) or float(text.replace(",", ".")) > most:
-        raise _mistake(f"{name} is {late[name]}. Write a number from 0 to {most}")
+        raise _mistake(f'{name} is "{late[name]}". Write a number from 0 to {most}')
     return float(text.replace(",", "."))
 
 

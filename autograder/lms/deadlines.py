@@ -1,7 +1,7 @@
 """How late a submission is, and what that costs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from math import ceil
 
@@ -27,14 +27,17 @@ class Deadlines:
     def lateness(
         self, assignment_name: str, student: str, timestamp: str | None, marked_late: bool
     ) -> Lateness | None:
-        """None for work that is on time. `timestamp` is in ISO 8601, and in UTC unless it says."""
+        """None for work that is on time.
+
+        The time comes from the course file, else from the platform, else from `timestamp` (UTC).
+        """
         dates = self._dates(assignment_name)
         due = dates.extensions.get(student) or self._settings.due.get(assignment_name)
-        handed_in = dates.handed_in.get(student)
+        handed_in = dates.handed_in.get(student) or dates.on_record.get(student)
         if handed_in is None and timestamp:
             handed_in = datetime.fromisoformat(timestamp)
             handed_in = handed_in if handed_in.tzinfo else handed_in.replace(tzinfo=UTC)
-        if due and (handed_in := handed_in or dates.on_record.get(student)):
+        if due and handed_in:
             return self._penalty(due, handed_in, extended=student in dates.extensions)
         if not marked_late:
             return None
@@ -90,7 +93,7 @@ class _Dates:
         handed_in = settings.handed_in.get(assignment, {})
         matters = assignment in settings.due or extensions or handed_in
         register = load_register(course, assignment) if matters else Register(assignment, 0)
-        self._students = _students_by_handle(course, register) if extensions or handed_in else {}
+        self._students = _students_named(course, register, {*extensions, *handed_in})
         self.unknown: list[tuple[str, str]] = []
         self.extensions = self._by_student("extensions", extensions)
         self.handed_in = self._by_student("handed_in", handed_in)
@@ -108,34 +111,36 @@ class _Dates:
                 self.untimed.append(student)
 
     def _by_student(self, table: str, dates: dict[str, datetime]) -> dict[str, datetime]:
-        found = {}
-        for handle, moment in dates.items():
-            students = self._students.get(normal(handle), set())
-            if len(students) == 1:
-                found[min(students)] = moment
-            else:
-                self.unknown.append((table, handle))
-        return found
+        self.unknown += [(table, handle) for handle in dates if handle not in self._students]
+        return {self._students[each]: dates[each] for each in dates if each in self._students}
 
 
-def _students_by_handle(course: Course, register: Register) -> dict[str, set[str]]:
-    """A student answers to their id; failing that, to an id of the platform's or to their name."""
+def _students_named(course: Course, register: Register, wanted: set[str]) -> dict[str, str]:
+    """The handles that name one student: by their id, or else an id of the platform's or a name."""
+    found: dict[str, set[str]] = {}
+    namings = _namings(course, register)
+    while wanted - found.keys() and (naming := next(namings, None)) is not None:
+        students = _grouped(naming)
+        found = {
+            each: students[normal(each)] for each in wanted if normal(each) in students
+        } | found
+    return {handle: min(students) for handle, students in found.items() if len(students) == 1}
+
+
+def _namings(course: Course, register: Register) -> Iterator[Iterable[tuple[str, str]]]:
+    """Pairs of a handle and a student, from the surest kind to the least sure."""
     folders = {path.name for path in course.root.glob("submitted/[!.]*")}
-    own = [(normal(id), id) for id in folders | {row.student for row in register.rows}]
-    elsewhere = [each for r in other_registers(course, register.assignment) for each in r.records]
-    students: dict[str, set[str]] = {}
-    for records in (elsewhere, register.records):
-        students |= _grouped(
-            (normal(name), each.student) for each in records for name in each.names
-        )
-    for records in (elsewhere, register.records):
-        students |= _grouped((handle, each.student) for each in records for handle in handles(each))
-    moved = ((normal(old), each.student) for each in register.senders for old in each.former)
-    return students | _grouped(moved) | _grouped(own)
+    yield ((id, id) for id in folders | {row.student for row in register.rows})
+    yield ((old, each.student) for each in register.senders for old in each.former)
+    yield ((handle, each.student) for each in register.records for handle in handles(each))
+    registers = [register, *other_registers(course, register.assignment)]
+    records = [record for each in registers for record in each.records]
+    yield ((handle, each.student) for each in records for handle in handles(each))
+    yield ((name, each.student) for each in records for name in each.names)
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     groups = defaultdict(set)
     for key, value in pairs:
-        groups[key].add(value)
+        groups[normal(key)].add(value)
     return groups

@@ -45,8 +45,8 @@ def read_download(path: Path, assignment: Assignment) -> Download:
     usable = [entry for entry in entries if not _CLUTTER.search(entry.name) and _has_place(entry)]
     platform, files = _recognise(usable)
     if platform is PLAIN:
-        visible = [entry for entry in usable if not re.match(r"\.|[^/]*/\.[^/]*/", entry.name)]
-        files = plain_files(visible, assignment.name, path.stem) if visible else []
+        title = path.stem if path.is_file() else path.resolve().name
+        files = plain_files(usable, assignment.name, title)
     taken = {id(file.entry) for file in files}
     notes = _notes_on([entry for entry in entries if id(entry) not in taken], path.name)
     if not files:
@@ -76,7 +76,10 @@ def _entries(path: Path, zipped: bool) -> list[Entry]:
             )
         )
     except ArchiveError as error:
-        raise CourseError(f"{path} cannot be read. {error} Download it again.") from error
+        raise CourseError(
+            f"{path} cannot be read. {error} Download it again or, if it is the grade sheet, "
+            "give it with --sheet."
+        ) from error
 
 
 def _files_in(root: Path) -> Iterator[Entry]:

@@ -127,9 +127,10 @@ def _safe_name(name: str) -> str:
 
 def _unused(folder: str, name: str, *taken: set[str]) -> str:
     path, copy = folder + name, 1
+    stem, dot, ending = name.rpartition(".") if "." in name[1:] else (name, "", "")
     while any(path.casefold() in names for names in taken):
         copy += 1
-        path = f"{folder}{Path(name).stem} ({copy}){Path(name).suffix}"
+        path = f"{folder}{stem} ({copy}){dot}{ending}"
     return path
 
 

@@ -30,12 +30,14 @@ def find_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> Gra
 
 
 def maximum_of(column: GradeColumn, sheet: Sheet) -> float | None:
-    if re.fullmatch(r"\d{1,3}[.,]\d{3}", column.maximum):
+    maximum = read_number(column.maximum)
+    may_be_thousands = re.fullmatch(r"\d{1,3}[.,]\d{3}", column.maximum)
+    if column.maximum and (maximum is None or maximum < 0 or may_be_thousands):
         raise CourseError(
-            f'In {sheet.path}, the maximum "{column.maximum}" may be a decimal or a number of '
-            "thousands. Write it without a point or comma, and export again."
+            f'In {sheet.path}, the maximum "{printable(column.maximum)}" cannot be read for '
+            "certain. Write it like 1000 or 12.5, and export again."
         )
-    return read_number(column.maximum) or None
+    return maximum or None
 
 
 def read_number(text: str) -> float | None:

@@ -2,8 +2,6 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -38,19 +36,18 @@ def take_in(
     if not (download or sheet or register.senders or register.rows):
         return
     class_list = read_sheet(sheet) if sheet else None
-    with _saying_how_to_go_on():
-        intake = _Intake(course, register)
-        if download:
-            handed_in = read_download(download, assignment)
-            intake.add(handed_in, download)
-            register.remark(f"download {download.name}", handed_in.notes)
-        if class_list:
-            _enrol(register, class_list)
-        match(course, register, settings.same_student, refile=True)
-        _apply_sheet_times(register, came_with_sheet=intake.new if class_list else set())
-        # The register goes first: from here on, any run can tell where each version belongs.
-        register.save(course)
-        intake.filing.arrange(settings.zone)
+    intake = _Intake(course, register)
+    if download:
+        handed_in = read_download(download, assignment)
+        intake.add(handed_in, download)
+        register.remark(f"download {download.name}", handed_in.notes)
+    if class_list:
+        _enrol(register, class_list)
+    match(course, register, settings.same_student, refile=True)
+    _apply_sheet_times(register, came_with_sheet=intake.new if class_list else set())
+    # The register goes first: from here on, any run can tell where each version belongs.
+    register.save(course)
+    intake.filing.arrange(settings.zone)
 
 
 def take_in_sheet(course: Course, assignment: str, sheet: Sheet) -> Register:
@@ -195,14 +192,3 @@ def _apply_sheet_times(register: Register, came_with_sheet: set[str]) -> None:
         # A time that an earlier version has too came from a sheet older than the latest.
         if not latest.time or any(version.time == latest.time for version in earlier):
             latest.time = max(time, *(version.time for version in sender.versions))
-
-
-@contextmanager
-def _saying_how_to_go_on() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise CourseError(
-            f"The work could not be filed: {error}. Nothing is lost. "
-            "Put that right, and run the same command again."
-        ) from error

@@ -48,7 +48,7 @@ def _enrolment(senders: list[Sender], row: Row | None, has_sheet: bool) -> Enrol
     latest = in_order(senders)[-1]
     if row and latest.time and row.time > latest.time:
         when = spell(datetime.fromisoformat(row.time))
-        text = f"The sheet shows a later hand-in ({when}) than the one graded: download it again."
+        text = f"The grade sheet shows a later hand-in ({when}), which was not in the download."
         notes.append(Note(text, attention=True))
     names = [row.name if row else "", *(sender.name for sender in senders)]
     return Enrolment(next(filter(None, names), ""), counting(senders).late, tuple(notes))

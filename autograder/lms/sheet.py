@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 
 from autograder.lms.platforms import PLATFORMS
 from autograder.lms.platforms.description import Platform
@@ -19,7 +20,8 @@ MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
 _TITLE_LINES = 20  # that may stand above the headings
 _ID_KINDS = ("canvas", "moodle", "login", "email", "number")
-_WHOLE_LINE = re.compile(r'"(?=.*"")(?:[^,;\t]*+,){3}.*";*')
+_WHOLE_LINE = re.compile(r'"(?=(?:[^,]*+,){3})[^"]*+(?:""[^"]*+)++";*')
+_NOT_A_STUDENT = re.compile(r"\W*(totals?|sum|mean|average|median)?\W*", re.IGNORECASE)
 # What a spreadsheet makes of an id that it takes for a large number or a formula.
 _SPOILT = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[?!]|#?N/A|-", re.IGNORECASE)
 
@@ -60,7 +62,7 @@ def read_sheet(path: Path) -> Sheet:
     rows, notes = _rows(platform, cells, path)
     if not rows:
         raise CourseError(f"{path} lists no students. Download it again: {_source(platform)}.")
-    maximum = cells[min(rows)].get("maximum", "")
+    maximum = mode(cells[number].get("maximum", "") for number in rows)
     columns = []
     for index, heading in enumerate(headings):
         if match := re.fullmatch(platform.grade_column, heading, re.IGNORECASE):
@@ -134,10 +136,10 @@ def _rows(
     namesakes: Counter[str] = Counter()
     for number, cells in lines.items():
         written = {kind: cells[kind] for kind in _ID_KINDS if cells.get(kind, "").strip("#")}
-        ids = {k: printable(v.lstrip("#")) for k, v in written.items() if not _SPOILT.fullmatch(v)}
+        ids = {k: _id(v) for k, v in written.items() if not _SPOILT.fullmatch(v)}
         spoilt += [(number, value) for value in written.values() if "E+" in value]
         name = printable(_name(cells))
-        if not ids and not name:
+        if all(map(_NOT_A_STUDENT.fullmatch, (name, *ids.values()))):
             continue
         namesakes[name] += not ids
         key = "{} {}".format(*next(iter(ids.items()), ("row", f"{name} {namesakes[name]}")))
@@ -160,6 +162,11 @@ def _rows(
         for found, problem in advice
         if found
     )
+
+
+def _id(cell: str) -> str:
+    """Without Brightspace's `#`, or the `.0` of a program that took it for a number."""
+    return re.sub(r"^#|(?<=\d)\.0$", "", printable(cell).strip())
 
 
 def _name(cells: dict[str, str]) -> str:

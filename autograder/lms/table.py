@@ -4,6 +4,7 @@ import codecs
 import re
 from dataclasses import dataclass
 from itertools import islice
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -65,4 +66,4 @@ def _value(cell: str) -> str:
     cell = cell.strip()
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         cell = cell[1:-1].replace('""', '"')
-    return " ".join(cell.split())
+    return " ".join(normalize("NFKC", cell).split())

@@ -11,7 +11,7 @@ from autograder.model.results import Note
 from autograder.model.standing import Standing
 
 _EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
-_MISSING = "handed in nothing"
+_MISSING = "who handed in nothing"
 
 
 def fill_in(
@@ -47,22 +47,22 @@ def fill_in(
         why = f"as {sheet.platform.name} ignores a grade above it"
         notes.append(Note(f"Held to the maximum, {why}: {listed(capped)}.", attention=True))
     for reason, students in left.items():
-        text = f"Left as on the sheet, {len(students):,} who {reason}: {listed(students)}."
+        text = f"Left as on the sheet, {len(students):,} {reason}: {listed(students)}."
         notes.append(Note(text, attention=reason != _MISSING))
     return notes + _on_lateness([by_student[student] for student in filled])
 
 
 def _reason_to_leave(standing: Standing | None, in_doubt: bool, cell: str) -> str:
     if _EXCUSED.fullmatch(cell):
-        return "are excused there"
+        return "excused there"
     if in_doubt:
-        return "cannot be matched to their work for certain"
+        return "who cannot be matched to their work for certain"
     if standing is None or standing.result.status == "missing":
         return _MISSING
     if standing.score is None:
-        return "handed in work that cannot be read"
+        return "whose work cannot be read"
     if standing.unmarked:
-        return "have answers still to mark (with `bayes-course mark`)"
+        return "with answers still to mark (use `bayes-course mark`)"
     return ""
 
 

@@ -25,7 +25,7 @@ def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
         return lines
     id_column = labels.index("id")
     for line in rest[:5]:
-        if any(cell.casefold() == "points possible" for cell in line[:id_column]):
+        if any(cell.casefold() == "points possible" for cell in line):
             headings = [
                 f"{heading} [{points}]" if heading.endswith(")") else heading
                 for heading, points in zip(headings, line, strict=True)
@@ -33,7 +33,7 @@ def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
 
     def is_student(line: list[str]) -> bool:
         name = ", ".join(filter(None, line[:id_column])).casefold()
-        return line[id_column].isdigit() and name not in _TEST_STUDENT
+        return line[id_column][:1].isdigit() and name not in _TEST_STUDENT
 
     return [headings, *(line if is_student(line) else [""] * len(line) for line in rest)]
 

@@ -59,7 +59,7 @@ def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int
         fits = re.compile(pattern).fullmatch
         return [index for index, cells in enumerate(columns) if all(map(fits, cells))]
 
-    times = where(r"-|.*\d[:h.]\d\d.*\d{4}.*|.*\d{4}.*\d[:h.]\d\d.*|.*\d:\d\d.*")
+    times = where(r"-|.{4,50}\d[:h.]\d\d.{,12}")
     constants = [index for index in where(r"\d+([.,]\d+)?") if len(set(columns[index])) == 1]
     maxima = [index for index in constants if sum(time > index for time in times) >= 2]
     if not maxima or maxima[-1] < first + 3:
@@ -70,7 +70,7 @@ def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int
     # Under blind marking the status comes straight after the identifier.
     if maximum > first + 3 and 2 * len(set(columns[first + 1])) >= len(columns[first + 1]):
         known[first + 1] = "Full name"
-    emails = [index for index in where(r"(\S+@\S+)?") if index < maximum and any(columns[index])]
+    emails = [index for index in where(r"([^@ ]+@\S+)?") if index < maximum and any(columns[index])]
     return known | dict.fromkeys(emails[:1], "Email address")
 
 

@@ -17,6 +17,8 @@ _COLUMNS = {
 }
 _IDENTITY = "|".join(_COLUMNS.values())
 
+_Placed = list[tuple[Entry, list[str]]]  # each file with the parts of its path
+
 
 def is_work(path: str) -> bool:
     """Whether a file of this name can hold a notebook."""
@@ -25,31 +27,44 @@ def is_work(path: str) -> bool:
 
 def plain_files(entries: list[Entry], assignment: str, download: str) -> list[File]:
     """Give each file to the student whom its folder names, or else its own name."""
-    paths = [entry.name.split("/") for entry in entries]
-    while _is_wrapped(paths, assignment, _WRAPPERS | {assignment.casefold(), download.casefold()}):
-        paths = [path[1:] for path in paths]
-    files = []
-    for entry, path in zip(entries, paths, strict=True):
+    placed = _visible([(entry, entry.name.split("/")) for entry in entries])
+    wrappers = _WRAPPERS | {assignment.casefold(), download.casefold()}
+    while _is_wrapped(placed, assignment, wrappers):
+        placed = _inside(placed)
+    if _labels(placed, assignment) == [""] and _inside(placed) == []:
+        # Nothing but `ps1.ipynb`: the download is itself one student's.
+        placed = [(entry, [download, *path]) for entry, path in placed]
+    files, senders = [], set()
+    for entry, path in placed:
         sender = _label(path, assignment) or _top(path)
         files.append(File(entry, sender, "/".join(path[1:] or path), alias=sender))
-    # A loose file that is no notebook makes no student of its own.
-    senders = {
-        file.sender
-        for file, path in zip(files, paths, strict=True)
-        if len(path) > 1 or is_work(file.path)
-    }
+        # A loose file that is no notebook makes no student of its own.
+        if len(path) > 1 or is_work(entry.name):
+            senders.add(sender)
     return [file for file in files if file.sender in senders]
 
 
-def _is_wrapped(paths: list[list[str]], assignment: str, wrappers: set[str]) -> bool:
-    """Whether everything lies in one folder that is not itself a student's."""
-    if len({path[0] for path in paths}) != 1 or min(map(len, paths)) < 2:
+def _visible(placed: _Placed) -> _Placed:
+    return [(entry, path) for entry, path in placed if not path[0].startswith(".")]
+
+
+def _inside(placed: _Placed) -> _Placed:
+    return _visible([(entry, path[1:]) for entry, path in placed if len(path) > 1])
+
+
+def _labels(placed: _Placed, assignment: str) -> list[str]:
+    return [_label(path, assignment) for entry, path in placed if is_work(entry.name)]
+
+
+def _is_wrapped(placed: _Placed, assignment: str, wrappers: set[str]) -> bool:
+    """Whether all the work lies in one folder that is not itself a student's."""
+    tops = {path[0] for entry, path in placed if len(path) > 1 or is_work(entry.name)}
+    if len(tops) != 1:
         return False
-    labels = [_label(path[1:], assignment) for path in paths if is_work(path[-1])]
-    named = {label for label in labels if any(map(str.isalpha, label)) or len(label) > 3}
-    if paths[0][0].casefold() in wrappers:
-        return bool(named) or len(labels) > 1
-    return len(named) > 1
+    labels = _labels(_inside(placed), assignment)
+    if tops.pop().casefold() in wrappers:
+        return any(labels) or len(labels) > 1
+    return len(set(labels) - {""}) > 1
 
 
 def _top(path: list[str]) -> str:

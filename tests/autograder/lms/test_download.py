@@ -16,9 +16,10 @@ STAMP = "2026-03-02 21:41:00.000000 UTC"
 
 
 @pytest.mark.parametrize("platform", [*PLATFORMS, "plain"])
-@pytest.mark.parametrize(("wrapper", "suffix"), [("", ".zip"), ("", ""), ("week 3/all/", ".zip")])
+@pytest.mark.parametrize(
+    ("wrapper", "suffix"), [("", ".zip"), ("", ""), ("download/week 3/", ".zip")]
+)
 def test_every_student_gets_a_folder_with_their_own_file(room, platform, wrapper, suffix):
-    wrapper = "week 3/" if wrapper and platform == "plain" else wrapper
     files = entries(platform, map(handin, CLASS))
     room.take_in(room.files({wrapper + name: data for name, data in files.items()}, suffix))
     assert sorted(room.work().values()) == sorted(student.login for student in CLASS)
@@ -59,6 +60,8 @@ def test_other_forms_of_name(room, name, student, late, stamp):
     [
         (["ada.ipynb", "ps1_tom.ipynb", "Zoë Berg - PS1.ipynb"], ["Zoe-Berg", "ada", "tom"]),
         (["class/ada.ipynb", "class/tom.ipynb"], ["ada", "tom"]),
+        (["read me.txt", "a/ada.ipynb", "a/tom.ipynb", "a/.old/x.ipynb"], ["ada", "tom"]),
+        (["ada/ps1.ipynb", "ada/.ipynb_checkpoints/a.ipynb", "ada/b.ipynb"], ["ada"]),
         (["submitted/ada/ps1/ps1.ipynb"], ["ada"]),
         (["ada/ps1.ipynb", "ada/ps1 (1).ipynb", "ada/draft.ipynb"], ["ada"]),
         (["ps1.ipynb", "ps1 (1).ipynb"], ["ps1", "ps1-1"]),
@@ -74,9 +77,11 @@ def test_plain_layouts(room, names, students):
     assert room.course.students("ps1") == students
 
 
-def test_one_notebook_by_itself(room):
-    room.take_in(room.files({"aquill.ipynb": notebook("mine")}, "") / "aquill.ipynb")
-    assert room.work() == {"aquill": "mine"}
+def test_one_students_notebook_or_folder_by_itself(room):
+    folder = room.files({"ada.ipynb": notebook("a"), "t.reed/ps1.ipynb": notebook("t")}, "")
+    room.take_in(folder / "ada.ipynb")
+    room.take_in(folder / "t.reed")
+    assert room.work() == {"ada": "a", "t.reed": "t"}
 
 
 def test_no_file_is_dropped_silently(room):

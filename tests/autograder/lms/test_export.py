@@ -2,14 +2,18 @@
 
 import re
 import zipfile
-from dataclasses import replace
 from datetime import timedelta
 
 import openpyxl
 import pytest
 
+from autograder.authoring.load import source_digest
+from autograder.grading.fingerprints import Fingerprint
+from autograder.grading.reading.files import HandedIn
 from autograder.model.errors import CourseError
 from autograder.model.results import Result
+from autograder.records.gradebook import Gradebook
+from autograder.records.marks import Entry
 from autograder.workflows.export import export
 from tests.support.classroom import assignment, handin
 from tests.support.platforms import (
@@ -24,20 +28,22 @@ from tests.support.platforms import (
     read_grades,
     read_lines,
 )
-from tests.support.recorded import record, result
+from tests.support.recorded import result
 
 
 def graded(room, platform, shares, work=None):
     """Take in work and record that each student earned their share of the 10 points."""
     room.take_in(room.download(platform, work or [handin(student) for student in shares]))
-    results = [
-        Result(id, "unreadable") if share is None else result(id, of=assignment(), share=share)
-        for student, share in shares.items()
-        for id in [room.id_of(student.login)]
-    ]
-    record(
-        room.course, *(replace(each, timestamp=None) for each in results), assignment=assignment()
-    )
+    tests = Fingerprint(tests=source_digest(room.course, "ps1"))
+    with Gradebook(room.course) as book:
+        book.save_assignment(assignment())
+        for student, share in shares.items():
+            id = room.id_of(student.login)
+            earned = result(id, of=assignment(), share=share or 0, timestamp=None)
+            now = tests.with_work(HandedIn.in_folder(room.course.submitted(id, "ps1")))
+            book.record(
+                assignment(), Result(id, "unreadable") if share is None else earned, str(now)
+            )
 
 
 def exported(room, sheet, **options):
@@ -57,7 +63,7 @@ def test_only_finished_grades_are_written_and_nothing_else_changes(room, platfor
     expected = room.sheet(platform, [ADA, ZOE, MING, TOM, formula], grades=grades)
     assert out.read_bytes() == expected.read_bytes()
     assert "scaled from 10 points to the sheet's maximum of 20" in said
-    assert "1 who handed in work that cannot be read" in said
+    assert "1 whose work cannot be read" in said
     assert "2 who handed in nothing: treed, odd." in said
 
 
@@ -166,3 +172,21 @@ def test_a_name_that_excel_garbled_does_not_undo_a_match(room):
     out, _ = exported(room, sheet)
     assert read_grades(out, "brightspace") == {"mli": "20.00"}
     assert [each.name for each in room.enrolments().values()] == [MING.name]
+
+
+def test_work_that_came_after_grading_stops_the_export(room):
+    graded(room, "canvas", {ADA: 1})
+    room.take_in(room.download("canvas", [handin(ADA, "again", ON_TIME + timedelta(days=1))]))
+    with pytest.raises(CourseError, match="changed since grading, for quillada"):
+        exported(room, room.sheet("canvas", [ADA]))
+
+
+@pytest.mark.parametrize(("platform", "grade"), [("moodle", "20.00"), ("canvas", "22.00")])
+def test_extra_credit_is_held_to_the_maximum_only_where_it_would_be_dropped(room, platform, grade):
+    graded(room, platform, {ADA: 1})
+    with Gradebook(room.course) as book, book.marking():
+        book.marks(assignment()).write(
+            room.id_of("aquill"), ("ps1", "test_sum"), Entry(extra_credit=1)
+        )
+    out, _ = exported(room, room.sheet(platform, [ADA]))
+    assert read_grades(out, platform) == {"aquill": grade}

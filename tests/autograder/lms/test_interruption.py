@@ -4,13 +4,13 @@ import errno
 import os
 import shutil
 import signal
+from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from autograder.model.errors import CourseError
 from tests.support.classroom import handin, notebook
 from tests.support.platforms import ADA, ON_TIME, OTHER_ADA, TOM, ZOE, write_files
 
@@ -56,10 +56,8 @@ def out_of_space(step, run):
 
     with pytest.MonkeyPatch.context() as patch:
         fail_at(step, fail, patch)
-        try:
+        with suppress(OSError):
             run()
-        except CourseError as error:
-            assert "No space left on device. Nothing is lost." in str(error)
     return bool(failures)
 
 

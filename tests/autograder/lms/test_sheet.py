@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.lms.grade_column import find_column
+from autograder.lms.grade_column import find_column, maximum_of
 from autograder.lms.sheet import read_sheet
 from autograder.lms.table import SEPARATORS, decode, split
 from autograder.lms.times import read_times
@@ -191,3 +191,15 @@ def test_a_damaged_sheet_is_kept_byte_for_byte_or_refused(
         assert read_sheet(path).table.to_bytes() == path.read_bytes()
     except CourseError as error:
         assert str(path) in str(error)
+
+
+def test_a_line_of_totals_is_no_student_and_an_id_is_no_decimal(room):
+    sheet = read(room, "Name,ID,ps1\nAda Quill,4101.0,3\nAverage,,3\n")
+    assert [row.ids for row in sheet.rows.values()] == [{"number": "4101"}]
+
+
+@pytest.mark.parametrize("maximum", ["1,000", "2.0E+01", "n/a"])
+def test_a_maximum_in_doubt_is_not_guessed(room, maximum):
+    sheet = read(room, f'Student,ID,Section,ps1 (1)\nPoints Possible,,,"{maximum}"\nAda,4101,A,\n')
+    with pytest.raises(CourseError, match="cannot be read for certain"):
+        maximum_of(sheet.columns[0], sheet)
