@@ -11,11 +11,13 @@ from bayeslab.checks import FunctionQuestion, OwnQuestion, Question
 from bayeslab.checks.own_numbers import read_id
 
 _COMPLEMENT = re.compile(r"\(1 - (\w+)\)")
+_COMPLAINTS = ("bad input", "not allowed", "check the arguments", "that cannot happen")
 
 
 def answer(task: Task, own_id: str, right: bool, random: Random) -> dict[str, str]:
     """The code for each of this task's answer cells."""
     question, cells = task.question, dict(task.solutions)
+    cells[task.id] = _in_own_words(cells[task.id], random)
     if isinstance(question, OwnQuestion):
         id_cell = next(iter(cells))
         cells[id_cell] = re.sub(r"(?m)^my_id = .*", f'my_id = "{own_id}"', cells[id_cell])
@@ -25,6 +27,17 @@ def answer(task: Task, own_id: str, right: bool, random: Random) -> dict[str, st
     elif not right or random.random() < 0.4:
         cells[task.id] = _from_paper(question, right, random)
     return cells
+
+
+def _in_own_words(solution: str, random: Random) -> str:
+    """The same working, with its factors in another order and another error message."""
+    tree = ast.parse(solution)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and random.random() < 0.5:
+            node.left, node.right = node.right, node.left
+        elif isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+            node.exc.args = [ast.Constant(random.choice(_COMPLAINTS))]
+    return ast.unparse(tree)
 
 
 def _from_paper(question: Question, right: bool, random: Random) -> str:

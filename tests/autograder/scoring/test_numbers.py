@@ -90,7 +90,7 @@ def test_the_wrong_form_is_named_and_earns_part_where_the_meaning_is_plain(answe
 
 
 def test_thousands_written_with_a_comma_earn_part():
-    assert score("ps3/customs", "opened_for_nothing = 2,758") == 0.5
+    assert score("ps3/customs", "opened_for_nothing = 2,364") == 0.5
 
 
 @pytest.mark.parametrize("answer", [None, math.nan, ..., True, "rather low", ANY, [POSTERIOR]])
@@ -132,7 +132,7 @@ def test_rounding_at_every_step_costs_nothing():
 def test_a_fractional_count_may_go_to_either_whole_number_but_a_whole_one_may_not():
     asked = Question("H", "E", n=10_000, p=0.0537, h=0.9, f=0.0113).asks(x="alerts")  # 590.23
     assert [score_steps(asked, {"x": count}, [1]) for count in (589, 590, 591, 592)] == [0, 1, 1, 0]
-    assert score("ps3/customs", opened_for_nothing=2757) == 0
+    assert score("ps3/customs", opened_for_nothing=2363) == 0
 
 
 def test_feedback_points_to_the_first_step_that_went_wrong():
