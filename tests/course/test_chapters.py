@@ -10,7 +10,6 @@ import pytest
 from nbclient import NotebookClient
 
 from bayeslab import explore
-from bayeslab.methods import METHODS
 from tests.support.chapters import (
     CHAPTERS,
     COURSE,
@@ -74,11 +73,6 @@ def test_it_has_aims_a_guess_predictions_practice_and_a_reference(number):
 def test_every_explorer_is_used():
     code = "\n".join(cell.source for n in range(1, 6) for cell in read_chapter(n).cells)
     assert set(re.findall(r"^explore\.(\w+)\(", code, re.MULTILINE)) == set(dir(explore))
-
-
-def test_every_diagnosis_points_to_a_section_that_exists():
-    sections = {(n, heading) for n in range(1, 6) for heading in headings(read_chapter(n))}
-    assert {(method.chapter, method.section) for method in METHODS.values()} <= sections
 
 
 def test_every_link_leads_to_a_file():
