@@ -9,7 +9,7 @@ from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import Outcomes
 from bayeslab.explore.stories import FIRST_EXAMPLES, Story
 from bayeslab.figures.canvas import LEFT, Canvas
-from bayeslab.figures.palette import BLUE, BLUE_TINT, MUTED, ORANGE, ORANGE_TINT, PAPER
+from bayeslab.figures.palette import BLUE, BLUE_TINT, MUTED, ORANGE, ORANGE_TINT
 
 # For each population: blocks to a row, pixels between icons, and pixels between blocks.
 GRIDS = {1_000: (5, 10.0, 7.0), 10_000: (16, 3.0, 3.0)}
@@ -35,8 +35,9 @@ def icon_array(
     canvas.dots(centres[with_h : with_h + false_alarms], radius * 1.08, BLUE)
     if 0 < with_h <= 2:
         # One or two in ten thousand are hard to find without a ring.
-        canvas.dots(centres[0], 8, ORANGE)
-        canvas.dots(centres[0], 6.5, PAPER)
+        turn = np.linspace(0, 2 * np.pi, 33)
+        x, y = centres[0]
+        canvas.line(zip(x + 8 * np.cos(turn), y + 8 * np.sin(turn), strict=True), ORANGE, 2)
     canvas.dots(centres[:misses], radius, ORANGE_TINT, square=True)
     canvas.dots(centres[misses:with_h], radius, ORANGE, square=True)
 

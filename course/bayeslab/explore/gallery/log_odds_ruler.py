@@ -19,8 +19,8 @@ UPPER, LOWER = 96, 252
 
 @explorer(ODDS_SLIDERS, ODDS_EXAMPLES, height=282)
 def log_odds_ruler(canvas: Canvas, story: Story, prior: float, ratio: float) -> str:
-    """A ruler of log-odds, with an arrow from the prior to the posterior whose length depends only
-    on the likelihood ratio. Below it, the same move on a ruler of probabilities.
+    """A ruler of log-odds, with an arrow from the prior to the posterior. Below it is the same move
+    on a ruler of probabilities.
     """
     _rulers(canvas)
     odds = to_odds(prior) * ratio
