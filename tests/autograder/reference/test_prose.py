@@ -9,6 +9,7 @@ import pytest
 
 from bayeslab import bayes, explore, tumours
 from bayeslab.answers import agrees
+from tests.support.explorers import words_at
 from tests.support.problem_sets import (
     FUNCTIONS,
     NUMERIC,
@@ -132,6 +133,10 @@ def what_students_read():
         for cell in json.loads(source(name).read_bytes())["cells"]:
             if not cell["metadata"]["nbgrader"]["solution"]:
                 yield cell["id"], "".join(cell["source"])
+    for name in dir(explore):
+        for preset in getattr(explore, name).presets:
+            sentence, labels = words_at(getattr(explore, name), preset)
+            yield f"{name}: {preset}", " ".join([sentence, *labels])
 
 
 def test_no_preset_has_the_givens_of_an_exercise():
@@ -146,7 +151,7 @@ def test_no_preset_has_the_givens_of_an_exercise():
         assert len(rates) < 2 or not any(rates <= preset for preset in presets)
 
 
-def test_no_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
+def test_no_preset_prompt_or_line_of_bayeslab_gives_away_a_graded_number():
     graded = {
         name: abs(value)
         for key in set(NUMERIC) - set(OWN)
