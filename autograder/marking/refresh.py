@@ -37,8 +37,8 @@ class Refresher:
         while self._due:
             await asyncio.sleep(PAUSE_SECONDS)
             self._due = False
-            # In a session of its own, so that Ctrl-C lets it finish.
-            process = await asyncio.create_subprocess_exec(*self._command, start_new_session=True)
+            # In a process group of its own, so that Ctrl-C lets it finish.
+            process = await asyncio.create_subprocess_exec(*self._command, process_group=0)
             await process.wait()
 
 
