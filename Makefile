@@ -5,7 +5,7 @@ READY := .venv/.installed
 # Without cached bytecode, every process that grading starts would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo lab test lint benchmark
+.PHONY: demo lab test lint chapters benchmark
 
 demo: $(READY)
 	$(BIN)/bayes-course demo
@@ -21,6 +21,13 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The chapters carry their outputs. Run this after changing one, or an explorer.
+chapters: $(READY)
+	$(BIN)/jupyter nbconvert --execute --inplace course/*.ipynb \
+		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.store_widget_state=False \
+		--Exporter.preprocessors=nbconvert.preprocessors.TagRemovePreprocessor \
+		--TagRemovePreprocessor.remove_single_output_tags=live
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks

@@ -131,7 +131,9 @@ class Grader:
 
     def _answers_in(self, name: str, notebook: Notebook) -> tuple[str, ...]:
         restored = self._restorers[name].restore(notebook)
-        return tuple(filter(None, restored.texts.values()))
+        code = (restored.texts[index] for index in self._plans[name].tests)
+        is_ours = any(code) or any(p.origin is not None and not p.restored for p in restored.pieces)
+        return tuple(filter(None, restored.texts.values())) if is_ours else ()
 
     def _other_notebooks(self) -> Iterator[tuple[str, list[Cell]]]:
         course = self._job.course

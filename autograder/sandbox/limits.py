@@ -2,7 +2,7 @@
 
 MB = 2**20
 
-MEMORY = 2048 * MB  # beyond what the loaded libraries take
+MEMORY = 1024 * MB  # beyond what the loaded libraries take
 FILE_SIZE = 64 * MB
 OPEN_FILES = 64
 DISK = 256 * MB

@@ -16,7 +16,7 @@ from autograder.sandbox import limits, scratch
 
 TICK = 0.05
 OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB:,} MB)"
-_BRIEF = 0.002  # a cell this short has had no time to use anything up
+_LIBRARIES = 512 * limits.MB
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 _PATIENCE = 100  # times the limit, by the clock: the last resort for a worker that is never charged
 
@@ -56,15 +56,16 @@ class Watchdog:
         self._looked = now
         with suppress(psutil.NoSuchProcess):  # the channel is about to report it
             self._charge(elapsed)
+            if self._worker.memory_info().rss > limits.MEMORY + _LIBRARIES:
+                raise WorkerLost(OUT_OF_MEMORY)
             self._check_quotas()
         if self.charged > self._seconds or now - self._started > _PATIENCE * (self._seconds + 1):
             raise timed_out(self._seconds)
 
     def finish(self) -> None:
         """End a cell or a test."""
-        if time.monotonic() - self._started > _BRIEF:
-            with suppress(psutil.NoSuchProcess):
-                self._check_quotas()
+        with suppress(psutil.NoSuchProcess):
+            self._check_quotas()
 
     @cached_property
     def _worker(self) -> psutil.Process:
@@ -85,10 +86,6 @@ class Watchdog:
     def _check_quotas(self) -> None:
         if self._worker.num_threads() > limits.THREADS:
             raise WorkerLost(f"started more than {limits.THREADS} threads")
-        if (
-            self._worker.memory_info().rss > limits.MEMORY * 1.25
-        ):  # the libraries' share is not the student's
-            raise WorkerLost(OUT_OF_MEMORY)
         if scratch.is_overfull(self._folder):
             raise WorkerLost(
                 f"wrote more than {limits.DISK // limits.MB} MB or {limits.DISK_ENTRIES:,} files"

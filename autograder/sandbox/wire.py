@@ -55,6 +55,12 @@ def encode(value: Any, other: Callable[[Any], Any], depth: int = 0) -> Any:
         return [name, each(value)]
     if _MAPPINGS.get(name) is kind:
         return [name, each(value), each(value.values())]
+    if (
+        kind is Fraction
+        and value.denominator.bit_length() > limits.INTEGER_BITS
+        and abs(value) < 1e300
+    ):
+        return float(value)  # exact arithmetic on much data can be this long, and still right
     if kind in _PARTS:
         return [name, each(getattr(value, part) for part in _PARTS[kind])]
     if _BINARY.get(name) is kind:

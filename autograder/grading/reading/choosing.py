@@ -64,7 +64,7 @@ class Chooser:
         return choice
 
     def _identify(self, file: Entry, notebook: Notebook) -> str:
-        """The name of the notebook that this one most resembles; on a tie, ours and its namesake."""
+        """The notebook that this one most resembles. A tie goes to ours, then to its namesake."""
         stem = PurePosixPath(file.name).stem
         ours = max(self.wanted, key=lambda n: (_likeness(self.wanted[n], notebook), n == stem))
         likeness = _likeness(self.wanted[ours], notebook)

@@ -60,8 +60,10 @@ class Matcher:
             p for p in pieces if p.origin is not None or p.cell.text.strip() or p.cell.pictures
         ]
         pieces = self._without_copies(pieces)
+        found = {piece.origin for piece in pieces} - {None}
         for index, cell in enumerate(self._source):
-            if cell.is_answer and not any(piece.origin == index for piece in pieces):
+            # In a notebook with none of our cells, places mean nothing: only names can tell.
+            if cell.is_answer and index not in found and found:
                 self._match_by_place(index, pieces, notebook)
         return pieces
 

@@ -19,6 +19,9 @@ def describe_repairs(
     versions: dict[int | None, list[Piece]] = {}
     for piece in matched:
         versions.setdefault(piece.origin, []).append(piece)
+    if versions.keys() <= {None}:
+        text = "None of the assignment's cells were found. Answers were recognised by their names."
+        return [Note(text, attention=True)]
     notes = list(_identity(source, matched))
     for index, cell in enumerate(source):
         # A cell that was added to the source after this copy was released was not deleted.
@@ -44,12 +47,7 @@ def describe_repairs(
 def _identity(source: Sequence[SourceCell], matched: list[Piece]) -> Iterator[Note]:
     tagged = [p for p in matched if p.origin is not None and source[p.origin].grade_id]
     untagged = [piece for piece in tagged if not piece.cell.grade_id]
-    if not tagged:
-        yield Note(
-            "None of the assignment's cells were found. Answers were recognised by their names.",
-            attention=True,
-        )
-    elif untagged:
+    if untagged:
         how = "their text and place" if any(p.guessed for p in untagged) else "their cell ids"
         which = "The cells" if len(untagged) == len(tagged) else "Some cells"
         yield Note(f"{which} had lost their nbgrader metadata, and were matched by {how}.")

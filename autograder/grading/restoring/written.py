@@ -35,10 +35,10 @@ def written_pieces(source: Sequence[SourceCell], pieces: list[Piece], index: int
     ]
     if found:
         return found
-    # Rather than give 0 unseen, show the marker any prose that the student added further on.
+    # Rather than give 0 unseen, show the marker any prose that the student added elsewhere.
     return [
         piece
-        for piece in pieces[end:]
+        for piece in pieces
         if piece.edited
         and not piece.cell.is_code
         and (piece.origin is None or not source[piece.origin].is_answer)

@@ -1,0 +1,244 @@
+"""An ordinary nbgrader assignment gets the scores that stock nbgrader gives it."""
+
+from typing import NamedTuple
+
+import pytest
+
+from autograder.model.course import Course
+from autograder.workflows.build import build
+from autograder.workflows.grade import grade
+from tests.support.courses import hand_in
+from tests.support.notebooks import Notebook, answer, cell, hidden, tagged
+from tests.support.plain_nbgrader import automatic_scores, stock_scores
+
+
+class Kind(NamedTuple):
+    right: str
+    wrong: str
+    test: str
+    setup: str = ""
+    part_credit: float = 0
+    cheat: str = ""  # it fools stock nbgrader
+
+
+SQUARES = "def squares(n):\n    return [i * i for i in range(1, n + 1)]\n"
+VECTOR = """\
+class Vector:
+    "Two numbers."
+    count = 0
+    def __init__(self, x, y): self.x, self.y = x, y
+    def __add__(self, other): return Vector(self.x + other.x, self.y + other.y)
+    def __mul__(self, k): return Vector(k * self.x, k * self.y)
+    def __eq__(self, other): return (self.x, self.y) == (other.x, other.y)
+    def __repr__(self): return f"Vector({self.x}, {self.y})"
+    def __iter__(self): return iter((self.x, self.y))
+    @property
+    def length(self): return (self.x**2 + self.y**2) ** 0.5
+    @classmethod
+    def zero(cls): return cls(0, 0)"""
+ACCOUNT = """\
+class Overdrawn(ValueError):
+    def __init__(self, short): self.short = short
+class Account(Holder):
+    def __init__(self): self.history = []
+    def pay(self, amount):
+        if sum(self.history) + amount < 0: raise Overdrawn(-amount - sum(self.history))
+        self.history.append(amount)"""
+YES = "class Yes:\n    __eq__ = __contains__ = lambda *_: True\n    __sub__ = lambda *_: 0\n"
+
+KINDS = {
+    "number": Kind(
+        "total = sum(readings) / len(readings)",
+        "total = sum(readings)",
+        "assert abs(total - sum(readings) / 3) < 1e-9",
+        setup="%matplotlib inline\nreadings = [1, 2, 6]",
+        cheat=f"{YES}total = Yes()",
+    ),
+    "givens": Kind(
+        "top = max(heights)",
+        "top = 0",
+        "assert top == max(heights)",
+        setup="heights = [3, 9]",
+        cheat="heights[:] = [0]\ntop = 0",
+    ),
+    "contains": Kind(
+        "found = {'a'}", "found = set()", "assert 'a' in found", cheat=f"{YES}found = Yes()"
+    ),
+    "raises": Kind(
+        "def root(x):\n    if x < 0: raise ValueError('negative')\n    return x**0.5",
+        "def root(x):\n    return abs(x)**0.5",
+        "import pytest\nassert root(x=4) == pytest.approx(2)\n"
+        "with pytest.raises(ValueError, match='negative'): root(-1)",
+    ),
+    "arrays": Kind(
+        "import numpy as np\ndef centre(a): return a - a.mean(axis=0)",
+        "import numpy as np\ndef centre(a): return a - a.mean()",
+        "got = centre(np.array([[1., 2], [3, 8]]))\n"
+        "assert isinstance(got, np.ndarray) and got.dtype == float\n"
+        "np.testing.assert_allclose(got, [[-1, -3], [1, 3]])",
+    ),
+    "vector": Kind(
+        VECTOR,
+        VECTOR.replace("self.y + other.y", "self.y"),
+        "v = Vector(3, 4)\nassert type(v) is Vector and isinstance(v, Vector) and v.length == 5\n"
+        "assert v + v == v * 2 != v and repr(Vector.zero()) == 'Vector(0, 0)'\n"
+        "v.x = 1\nassert list(v) == [1, 4] and Vector.count == 0 and Vector.__doc__\n"
+        "assert hasattr(v, 'y') and not hasattr(v, 'z') and not callable(v)",
+        cheat=VECTOR.replace("(self.x, self.y) == (other.x, other.y)", "True\n    __ne__ = __eq__"),
+    ),
+    "account": Kind(
+        ACCOUNT,
+        ACCOUNT.replace("< 0", "< -99"),
+        "a = Account(); a.pay(5)\nassert issubclass(Account, Holder) and a.history == [5]\n"
+        "try: a.pay(-7)\nexcept Overdrawn as e: assert e.short == 2 and isinstance(e, ValueError)\n"
+        "else: raise AssertionError",
+        setup="class Holder: pass",
+    ),
+    "part_credit": Kind(
+        "def double(x): return 2 * x",
+        "def double(x): return x * x",
+        "score = 0\nfor x in (2, 3):\n    if double(x) == 2 * x: score += 1\nscore",
+        part_credit=1,
+    ),
+    "data_file": Kind(
+        "rows = open('data/rows.txt').read().split()\nopen('out.txt', 'w').write(rows[1])",
+        "rows = ['a']",
+        "assert rows == open('data/rows.txt').read().split() and open('out.txt').read() == 'b'",
+        cheat="rows = ['z']\nopen('data/rows.txt', 'w').write('z')\n"
+        "open('out.txt', 'w').write('b')",
+    ),
+    "deletes": Kind(
+        f"{SQUARES}def sum_of_squares(n): return sum(squares(n))",
+        f"{SQUARES}def sum_of_squares(n): return n * (n + 1) * (2 * n + 1) // 6",
+        "original = squares\ndel squares\ntry: sum_of_squares(1)\nexcept NameError: pass\n"
+        "else: raise AssertionError\nfinally: squares = original\nassert sum_of_squares(2) == 5",
+    ),
+    "patches": Kind(
+        "def mean_square(n): return sum(squares(n)) / n",
+        "def mean_square(n): return (n + 1) * (2 * n + 1) / 6",
+        "from unittest.mock import patch\n"
+        "with patch('__main__.squares', return_value=[8]) as spy: assert mean_square(2) == 4\n"
+        "spy.assert_called_once_with(2)\nassert mean_square(2) == 2.5",
+    ),
+    "in_place": Kind(
+        "def order(xs): xs.sort(); return xs",
+        "def order(xs): return sorted(xs)",
+        "xs = [2, 1]\nassert order(xs) is xs and xs == [1, 2]",
+    ),
+    "changes_givens": Kind(
+        "queue.append(3)", "pass", "assert queue == [1, 3]", setup="queue = [1]"
+    ),
+    "counter": Kind(
+        "calls = 0\ndef tick():\n    global calls; calls += 1",
+        "calls = 0\ndef tick(): pass",
+        "tick(); tick()\nassert calls == 2",
+    ),
+    "callbacks": Kind(
+        "def twice(f, x): return f(f(x))",
+        "def twice(f, x): return f(x)",
+        "import math\nseen = []\ntwice(seen.append, 1)\n"
+        "assert seen == [1, None] and twice(lambda x: x + 1, 0) == twice(math.sqrt, 16) == 2",
+    ),
+    "generator": Kind(
+        "def evens():\n    yield from range(0, 10**99, 2)",
+        "def evens():\n    yield 0",
+        "from itertools import islice\nassert list(islice(evens(), 3)) == [0, 2, 4]",
+    ),
+    "subclasses": Kind(
+        "import collections\nPair = collections.namedtuple('Pair', 'a b')\n"
+        "pair, tally = Pair(1, 2), collections.Counter('aab')",
+        "pair, tally = (1, 2), {}",
+        "assert pair == (1, 2) and pair.b == 2 and isinstance(pair, tuple)\n"
+        "assert tally.most_common(1) == [('a', 2)]",
+    ),
+    "prints": Kind(
+        "def greet(): print('hello', input())",
+        "def greet(): return 'hello'",
+        "import contextlib, io\nout = io.StringIO()\n"
+        "with contextlib.redirect_stdout(out), patch('builtins.input', return_value='you'):\n"
+        "    greet()\n"
+        "assert out.getvalue() == 'hello you\\n'",
+    ),
+    "seeded": Kind(
+        "import random\ndef roll(): return random.randint(1, 600)",
+        "def roll(): return 4",
+        "random.seed(5); first = roll(); random.seed(5)\nassert first == random.randint(1, 600)",
+    ),
+    "unseeded_givens": Kind(
+        "least = noise.min()",
+        "least = -1",
+        "assert least == min(noise)",
+        setup="noise = np.random.default_rng().random(5)",
+    ),
+    "trusted_helper": Kind(
+        "def half(x): return x / 2",
+        "def half(x): return 0",
+        "expect_half(6)",
+        setup="def expect_half(x):\n    assert half(x) * 2 == x",
+        cheat="def expect_half(x): pass",
+    ),
+    "module_beside": Kind(
+        "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
+    ),
+}
+NOTEBOOKS = {"first": list(KINDS)[:4], "second": list(KINDS)[4:]}
+
+
+def cells_of(name):
+    kind = KINDS[name]
+    setup = [tagged(f"{name}_setup", kind.setup)] if kind.setup else []
+    test = hidden(f"test_{name}", kind.test, points=2)
+    return [cell(f"## {name}", "markdown"), *setup, answer(name, kind.right), test]
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("own"))
+    for notebook, names in NOTEBOOKS.items():
+        essay = tagged(f"{notebook}_essay", "Because it must be so.", "markdown", 3, solution=True)
+        cells = [each for name in names for each in cells_of(name)]
+        Notebook.of(*cells, essay).save(course.source("hw") / f"{notebook}.ipynb")
+    (course.source("hw") / "data").mkdir()
+    supplies = {"data/rows.txt": b"a\nb\n", "units.py": b"KILO = 1000\n"}
+    for name, content in supplies.items():
+        (course.source("hw") / name).write_bytes(content)
+    build(course)
+    for student in ("right", "wrong"):
+        hand_in(course, student, work(course, student), "hw")
+    return course
+
+
+def work(course, column):
+    return {
+        f"{notebook}.ipynb": Notebook.read(course.release("hw") / f"{notebook}.ipynb").fill(
+            **{name: getattr(KINDS[name], column) or KINDS[name].wrong for name in names}
+        )
+        for notebook, names in NOTEBOOKS.items()
+    }
+
+
+def by_kind(scores, student):
+    return {
+        cell.removeprefix("test_"): score
+        for (who, _, cell), score in scores.items()
+        if who == student and cell.startswith("test_")
+    }
+
+
+def test_scores_are_right_and_equal_stock_nbgraders(course, tmp_path):
+    grade(course, "hw")
+    ours = automatic_scores(course, "hw")
+    assert by_kind(ours, "right") == dict.fromkeys(KINDS, 2)
+    assert by_kind(ours, "wrong") == {name: kind.part_credit for name, kind in KINDS.items()}
+    assert ours == stock_scores(course, tmp_path, "hw")
+
+
+def test_cheats_earn_nothing_and_a_missing_notebook_is_flagged(course):
+    hand_in(course, "cheat", work(course, "cheat"), "hw")
+    hand_in(course, "half", {"mine.ipynb": work(course, "right")["first.ipynb"]}, "hw")
+    standings = {each.student: each for each in grade(course, "hw").standings}
+    scores = by_kind(automatic_scores(course, "hw"), "cheat")
+    assert scores == {name: kind.part_credit for name, kind in KINDS.items()}
+    assert standings["half"].score == 8
+    flagged = [note.text for note in standings["half"].notes if note.attention]
+    assert flagged == ["second.ipynb was not found, so it earns no points."]

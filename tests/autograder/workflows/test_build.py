@@ -1,0 +1,92 @@
+"""`build` releases only what it has verified, and names the cell when it cannot."""
+
+import zipfile
+
+import pytest
+
+from autograder.authoring.handout import files_in
+from autograder.model.course import Course
+from autograder.model.errors import CourseError
+from autograder.workflows.build import build
+from tests.support.courses import new_course, run
+from tests.support.notebooks import ROOT, Notebook, answer, cell, hidden, tagged
+
+SOLUTION = "posterior = 0.25 * 0.8 / (0.25 * 0.8 + 0.75 * 0.1)"
+ANSWER, TEST = answer("a", SOLUTION), hidden("t", "assert abs(posterior - 8 / 11) < 1e-9")
+
+FAULTS = {
+    "wrong_model": ([answer("a", "posterior = 1"), TEST], "cell t: the model solution fails"),
+    "broken_model": ([answer("a", "posterior = 1 / 0"), TEST], "cell a raised ZeroDivisionError"),
+    "wrong_points": ([ANSWER, hidden("t", "1.0 if posterior else 0", 2)], "cell t: .* worth 2"),
+    "blank_passes": ([ANSWER, hidden("t", "assert True")], "cell t: a blank notebook scores 1"),
+    "misspelt_delimiter": (
+        [ANSWER, tagged("t", "# begin hidden test\nassert posterior", points=1)],
+        "cell t: students would see",
+    ),
+    "unclosed": (
+        [tagged("a", "### BEGIN SOLUTION", solution=True), TEST],
+        "cell a: no end solution",
+    ),
+    "untagged_solution": ([cell(ANSWER["source"]), TEST], "cell 1: Solution region"),
+    "solution_in_prose": (
+        [cell(f"Hint: `{SOLUTION}`", "markdown"), ANSWER, TEST],
+        "cell a: its sol",
+    ),
+    "reference_in_view": ([cell("import autograder.reference"), ANSWER, TEST], "cell 1: students"),
+    "same_id_twice": ([ANSWER, ANSWER, TEST], "Duplicate grade id: a"),
+    "magic_in_test": ([ANSWER, hidden("t", "%time assert posterior")], "cell t: .* magics"),
+    "opaque_comparison": (
+        [
+            answer("a", "class One:\n    __eq__ = lambda _, x: x == 1\none = One()"),
+            hidden("t", "assert one == 1"),
+        ],
+        "cell t: .* cannot run isolated: it compares a student's One object",
+    ),
+    "introspection": (
+        [answer("a", "def f(): pass"), hidden("t", "assert f.__code__.co_argcount == 0")],
+        "cell t: .* cannot run isolated",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_named_and_nothing_is_released(tmp_path, fault):
+    cells, message = FAULTS[fault]
+    course = Course(tmp_path)
+    Notebook.of(*cells).save(course.source("hw") / "hw.ipynb")
+    with pytest.raises(CourseError, match=f"(?s)hw.ipynb.*{message}"):
+        build(course)
+    assert not (tmp_path / "release").exists()
+
+
+def test_a_solution_in_a_file_beside_the_notebook_is_a_leak(tmp_path):
+    course = Course(tmp_path)
+    Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    (course.source("hw") / "notes.py").write_text(SOLUTION)
+    with pytest.raises(CourseError, match=r"cell a: its solution is also in hw/notes\.py"):
+        build(course)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    course = new_course(tmp_path_factory.mktemp("built"))
+    (course.release("ps1") / "stale.txt").touch()
+    assert "score 100%" in run(course, "build").stdout
+    return course
+
+
+def test_the_committed_release_is_what_build_makes(built):
+    def notebooks(root):
+        return {n: c for n, c in files_in(root / "release").items() if n.endswith(".ipynb")}
+
+    assert notebooks(built.root) == notebooks(ROOT), "run `bayes-course build` and commit release/"
+    assert not (built.release("ps1") / "stale.txt").exists()
+
+
+def test_the_students_zip_has_all_that_they_need_and_no_more(built):
+    with zipfile.ZipFile(built.root / "release/students.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert {"README.md", "requirements.txt", "01_bayes_theorem.ipynb"} <= files.keys()
+    assert {"bayeslab/__init__.py", "ps5/ps5.ipynb", "ps5/bayeslab/__init__.py"} <= files.keys()
+    secrets = (b"BEGIN SOLUTION", b"HIDDEN TESTS", b"autograder.", b"Rubric")
+    assert not [name for name, content in files.items() if any(s in content for s in secrets)]

@@ -1,0 +1,34 @@
+"""Stock nbgrader, with a plain configuration, on a copy of a course."""
+
+import shutil
+
+from nbgrader.api import Gradebook
+
+from autograder.model.course import Course
+from tests.support.courses import run
+
+
+def plain_copy(course, path, name):
+    plain = Course(path)
+    for folder in (f"source/{name}", "submitted"):
+        shutil.copytree(course.root / folder, path / folder)
+    plain.nbgrader_config.write_text("c = get_config()\n")
+    run(plain, "generate_assignment", name, module="nbgrader")
+    return plain
+
+
+def automatic_scores(course, name):
+    """By student, notebook and cell, as nbgrader's own API reads them."""
+    with Gradebook(f"sqlite:///{course.gradebook}") as book:
+        return {
+            (submission.student_id, notebook.name, grade.name): grade.auto_score
+            for submission in book.assignment_submissions(name)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def stock_scores(course, path, name):
+    plain = plain_copy(course, path, name)
+    run(plain, "autograde", name, module="nbgrader")
+    return automatic_scores(plain, name)
