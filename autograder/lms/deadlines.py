@@ -62,6 +62,11 @@ class Deadlines:
                 f"{listed(dates.untimed)}. Give Moodle's worksheet with --sheet, or the times "
                 f"under [handed_in.{assignment_name}] in {FILE_NAME}."
             )
+        if dates.other_zones and assignment_name in self._settings.due:
+            texts.append(
+                f"The download's times are in {listed(sorted(dates.other_zones))}, but were read "
+                f"as {self._settings.zone}. If that differs, change time_zone in {FILE_NAME}."
+            )
         return [Note(text, attention=True) for text in texts]
 
     def _penalty(self, due: datetime, handed_in: datetime, extended: bool) -> Lateness | None:
@@ -99,10 +104,13 @@ class _Dates:
         self.handed_in = self._by_student("handed_in", handed_in)
         self.on_record: dict[str, datetime] = {}
         self.untimed: list[str] = []
+        self.other_zones: set[str] = set()
         for student, senders in register.senders_by_student().items():
             version = counting(senders)
             if version.time:
                 self.on_record[student] = as_utc(version.time, settings.zone)
+                ours = self.on_record[student].astimezone(settings.zone).tzname()
+                self.other_zones |= {version.zone} - {"", ours}
             elif not (
                 version.source.startswith(CANVAS.name)  # which marks those who are late
                 or student in self.handed_in

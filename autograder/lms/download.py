@@ -77,8 +77,8 @@ def _entries(path: Path, zipped: bool) -> list[Entry]:
         )
     except ArchiveError as error:
         raise CourseError(
-            f"{path} cannot be read. {error} Download it again or, if it is the grade sheet, "
-            "give it with --sheet."
+            f"{path} cannot be read. {error} Download it again, in parts if it is large. "
+            "A grade sheet goes after --sheet."
         ) from error
 
 
@@ -178,7 +178,7 @@ def _notes_on(strays: list[Entry], download: str) -> tuple[Note, ...]:
     if unclaimed:
         text = (
             f"In {download}, no student is named by {listed(unclaimed, 50)}. To grade such a file, "
-            "put it in a folder named after its student, and grade the folder around that."
+            "name it after its student, and give it in place of the download."
         )
         notes.append(Note(text, attention=True))
     if clutter:

@@ -31,7 +31,7 @@ def take_in(
 ) -> None:
     """File the work under `submitted/`, and finish whatever an interrupted run left."""
     settings = read_course_file(course)
-    register = load_register(course, assignment.name)
+    register = load_register(course, assignment.name, to_change=True)
     download = _unless_submitted(course, download)
     if not (download or sheet or register.senders or register.rows):
         return
@@ -52,7 +52,7 @@ def take_in(
 
 def take_in_sheet(course: Course, assignment: str, sheet: Sheet) -> Register:
     """Match a sheet to work that is already graded, moving none of it. The caller saves."""
-    register = load_register(course, assignment)
+    register = load_register(course, assignment, to_change=True)
     _Intake(course, register)
     _enrol(register, sheet)
     match(course, register, read_course_file(course).same_student, refile=False)
@@ -99,6 +99,7 @@ class _Intake:
                     has_work=self._register.assignment in assignments.found_in(contents),
                     source=source,
                     time=times[first.time].isoformat() if first.time in times else "",
+                    zone=max(file.zone for file in handin),
                     sequence=sequence,
                     file_date=file_date,
                     prefix=first.prefix,

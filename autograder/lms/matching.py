@@ -50,8 +50,8 @@ def match(course: Course, register: Register, same: dict[str, str], *, refile: b
             f"addresses were used. Give the worksheet of {register.assignment} for its times."
         )
     notes += [
-        f'[same_student] in {FILE_NAME} has "{printable(handle)}", which is not one known student. '
-        "Correct it, or give the sheet that lists them."
+        f'[same_student] in {FILE_NAME} has "{printable(handle)}", which is not one known student, '
+        "or stands for two accounts. Correct it, or give the sheet that lists them."
         for handle in unknown
     ]
     register.remark("matching", tuple(Note(text, attention=True) for text in notes))
@@ -68,8 +68,8 @@ def _ambiguity(sender: Sender, rivals: list[Person]) -> str:
     candidates = list(dict.fromkeys(map(_handle, rivals)))
     return (
         f"{sender.student} ({sender.name or sender.alias}) may be {' or '.join(candidates[:10])}, "
-        "and nothing shows for certain. The work is graded, but no grade is exported for it until "
-        f"a sheet's ids settle this, or you do: {_how_to_settle(sender, candidates[0])}."
+        "so the work is graded but not exported. Unless a sheet's ids settle it, find out who it "
+        f"is. Then, {_how_to_settle(sender, candidates[0])}."
     )
 
 

@@ -30,8 +30,11 @@ class Person:
     def rows(self, register: Register) -> list[Row]:
         return [r for where, r in self.records if where is register and isinstance(r, Row)]
 
-    def could_be(self, other: "Person") -> bool:
-        return all(self.ids[kind] & other.ids[kind] for kind in self.ids.keys() & other.ids.keys())
+    def conflicts_with(self, other: "Person") -> list[str]:
+        """The kinds of id that show these two to be different people."""
+        return [
+            kind for kind in self.ids.keys() & other.ids if not self.ids[kind] & other.ids[kind]
+        ]
 
 
 def identify(registers: list[Register], same: dict[str, str]) -> tuple[list[Person], list[str]]:
@@ -130,13 +133,29 @@ def _settle(people: list[Person], same: dict[str, str]) -> tuple[list[Person], l
     by_handle = _index(people, _handles_of)
     by_student = _index(people, _student_ids)
     links, unknown = [], []
+    lines: dict[Person, str] = {}
     for pair in same.items():
         sides = [by_handle.get(normal(each)) or by_student.get(normal(each), []) for each in pair]
         unclear = [h for h, side in zip(pair, sides, strict=True) if not side or not _agree(side)]
         unknown += unclear
         if not unclear:
             links.append(sides[0] + sides[1])
-    return [_joined(group) for group in _groups(people, links)], unknown
+            lines |= dict.fromkeys(sides[0], pair[1])
+    settled = []
+    for group in _groups(people, links):
+        # Giving both namesakes to one student would hide the work of one behind the other's.
+        if _has_two_accounts(group):
+            settled += group
+            unknown += sorted({lines[person] for person in group if person in lines})
+        else:
+            settled.append(_joined(group))
+    return settled, unknown
+
+
+def _has_two_accounts(group: list[Person]) -> bool:
+    pairs = combinations(group, 2)
+    kinds = {kind for one, other in pairs for kind in one.conflicts_with(other)}
+    return any(kind.split()[0] in ("brightspace", "canvas", "moodle") for kind in kinds)
 
 
 def _student_ids(person: Person) -> set[str]:
@@ -150,7 +169,7 @@ def _join_unrivalled(people: list[Person], spellings: Callable[[Person], set[str
         [one, other]
         for alike in _sharing(people, spellings)
         for one, other in combinations(alike, 2)
-        if one.could_be(other)
+        if not one.conflicts_with(other)
     ]
     contested = set()
     joined = []
@@ -168,7 +187,7 @@ def _join_unrivalled(people: list[Person], spellings: Callable[[Person], set[str
 
 
 def _agree(group: list[Person]) -> bool:
-    return all(one.could_be(other) for one, other in combinations(group, 2))
+    return not any(one.conflicts_with(other) for one, other in combinations(group, 2))
 
 
 def _index(people: list[Person], keys: Callable[[Person], set[str]]) -> dict[str, list[Person]]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.model.course import Course
@@ -22,6 +23,7 @@ class Version:
     has_work: bool  # a notebook that could be this assignment
     source: str = ""  # the platform, and zip or folder: only dates from one source compare
     time: str = ""  # on the platform's clock, in ISO 8601
+    zone: str = ""  # what the platform calls that clock, if it says
     sequence: int = 0
     file_date: str = ""
     last_file_date: str = ""  # the latest under which it has come
@@ -102,20 +104,27 @@ class Register(Stored):
         write_whole(_path(course, self.assignment), self.to_json().encode())
 
 
-def load_register(course: Course, assignment: str) -> Register:
-    """The stored register, or an empty one."""
+def load_register(course: Course, assignment: str, *, to_change: bool = False) -> Register:
+    """The stored register, or an empty one. Unless it is `to_change`, it is shared with others."""
     path = _path(course, assignment)
     if not path.exists():
         return Register(assignment, order=len(list(path.parent.glob("*.json"))))
+    return (_parse if to_change else _parse_once)(path, path.read_bytes())
+
+
+def _parse(path: Path, content: bytes) -> Register:
     try:
-        text = path.read_text(encoding="utf-8")
-        if json.loads(text)["format"] > FORMAT:
+        if json.loads(content)["format"] > FORMAT:
             raise CourseError(f"{path} was written by a newer bayes-course. Upgrade to use it.")
-        return Register.from_json(text)
+        return Register.from_json(content.decode())
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(
             f"{path} is damaged. Restore it, or delete it and grade the download again."
         ) from error
+
+
+# One command asks several questions of the same register.
+_parse_once = lru_cache(maxsize=1)(_parse)
 
 
 def other_registers(course: Course, assignment: str) -> list[Register]:

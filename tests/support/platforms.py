@@ -106,6 +106,7 @@ def entries(platform, handins, assignment=1):
             files[_prefix(platform, handin, index, assignment) + name] = content
         if platform == "blackboard":
             receipt = f"Name: {handin.student.name} ({handin.student.login})\nAssignment: HW\n"
+            receipt += f"Date Submitted: {handin.time:%A, %B %d, %Y %I:%M:%S %p} EST\n"
             files[_prefix(platform, handin, 0, assignment)[:-1] + ".txt"] = receipt.encode()
     if platform == "brightspace":
         files["index.html"] = b"<table></table>"

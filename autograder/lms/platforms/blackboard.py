@@ -1,7 +1,6 @@
 """Blackboard: `HW1_aquill_attempt_2026-03-02-21-41-07_ps1.ipynb`, and the Grade Centre's sheet."""
 
 import re
-from contextlib import suppress
 
 from autograder.lms.platforms.description import File, Platform
 from autograder.model.archive import ArchiveError
@@ -9,6 +8,7 @@ from autograder.model.archive import ArchiveError
 # The word "attempt" is translated.
 _ATTEMPT = r"(?P<sender>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})"
 _RECEIPT_NAME = re.compile(r"[^:\n]*:\s*(?P<name>.*) \((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
+_RECEIPT_ZONE = re.compile(r"\d:\d\d:\d\d.* ([A-Z]{3,4})\s*$", re.MULTILINE)
 _GRADE_COLUMN = r"(?P<title>.*?) *\[[^\[\]:]*: *(?P<maximum>\d[\d.,]*)[^\[\]]*\] *\| *\d+"
 _USERNAME = "user ?name"
 
@@ -19,17 +19,25 @@ def _with_usernames(files: list[File]) -> list[File]:
     for file in files:
         if file.path == ".txt":
             file.path, file.is_receipt = "blackboard-receipt.txt", True
-            with suppress(ArchiveError):
-                receipt = _RECEIPT_NAME.match(file.entry.read()[:1000].decode(errors="replace"))
-                if receipt and file.sender.endswith(f"_{receipt['username']}"):
-                    names[file.sender] = receipt["name"]
-                    titles.add(file.sender.removesuffix(receipt["username"]))
+            text = _opening(file)
+            file.zone = zone[1] if (zone := _RECEIPT_ZONE.search(text)) else ""
+            receipt = _RECEIPT_NAME.match(text)
+            if receipt and file.sender.endswith(f"_{receipt['username']}"):
+                names[file.sender] = receipt["name"]
+                titles.add(file.sender.removesuffix(receipt["username"]))
     titles = titles or {_shared_title({file.sender for file in files})}
     for file in files:
         title = max(filter(file.sender.startswith, titles), key=len, default="")
         file.name, file.sender = names.get(file.sender, ""), file.sender.removeprefix(title)
         file.time = "{}-{}-{}T{}:{}:{}".format(*file.time.split("-"))
     return files
+
+
+def _opening(file: File) -> str:
+    try:
+        return file.entry.read()[:1000].decode(errors="replace")
+    except ArchiveError:
+        return ""
 
 
 def _shared_title(stems: set[str]) -> str:

@@ -18,6 +18,7 @@ class File:
     alias: str = ""  # text that may be the student's username or number
     anonymous: str = ""
     time: str = ""
+    zone: str = ""  # such as EST, where the platform says what its time is in
     sequence: str = ""  # a number that grows with each upload
     late: str = ""
     is_receipt: bool = False  # written by the platform, not by the student

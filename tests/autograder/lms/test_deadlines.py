@@ -128,6 +128,13 @@ def test_a_change_of_zone_moves_the_timestamps(room):
     assert room.timestamp("aquill") == "2026-03-02 17:59:00.000000 UTC"
 
 
+@pytest.mark.parametrize(("zone", "warned"), [("America/Toronto", False), ("Europe/Berlin", True)])
+def test_a_receipt_in_another_zone_is_reported(room, zone, warned):
+    room.take_in(room.download("blackboard", [handin(ADA)]))
+    room.settings(rules().replace("Europe/Berlin", zone))
+    assert ("The download's times are in EST" in room.warnings()) == warned
+
+
 def test_the_shipped_file_sets_no_due_date_and_its_examples_work(room):
     text = SHIPPED.read_text()
     room.settings(text.replace("ps1", "removed"))

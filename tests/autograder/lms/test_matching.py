@@ -91,6 +91,13 @@ def test_a_wrong_settlement_can_be_put_right(room):
     assert room.work() == {"aquill": "aquill", "aquill2": "aquill2"}
 
 
+def test_both_namesakes_cannot_be_given_to_one_student(room):
+    room.settings('[same_student]\n"brightspace 41101" = "aquill"\n"brightspace 41102" = "aquill"')
+    room.take_in(room.download("brightspace", work_of(ADAS)), room.sheet("brightspace", ADAS))
+    assert room.work() == {"ada-quill-41101": "aquill", "ada-quill-41102": "aquill2"}
+    assert "stands for two accounts" in room.warnings()
+
+
 def test_one_of_two_namesakes_hands_in(room):
     room.take_in(room.download("brightspace", work_of([ADA])), room.sheet("brightspace", ADAS))
     assert "may be aquill or aquill2" in room.warnings()
