@@ -1,11 +1,10 @@
 """Dataclasses that are kept as JSON."""
 
 import json
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
 from typing import Any, Self, get_args, get_origin, get_type_hints
-
-_field_types = cache(get_type_hints)
 
 
 class Stored:
@@ -14,14 +13,26 @@ class Stored:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        stored: Self = _rebuild(cls, json.loads(text))
+        build: Any = _builder(cls)
+        stored: Self = build(json.loads(text))
         return stored
 
 
-def _rebuild(kind: Any, value: Any) -> Any:
-    if isinstance(value, list) and get_origin(kind) is tuple:
-        return tuple(_rebuild(get_args(kind)[0], item) for item in value)
-    if isinstance(value, dict) and isinstance(kind, type) and is_dataclass(kind):
-        types = _field_types(kind)
-        return kind(**{name: _rebuild(types[name], item) for name, item in value.items()})
-    return value
+@cache
+def _builder(kind: Any) -> Callable[[Any], Any] | None:
+    """What turns JSON back into this type, if it needs turning."""
+    if get_origin(kind) is tuple:
+        item = _builder(get_args(kind)[0])
+        return (lambda items: tuple(map(item, items))) if item else tuple
+    if not (isinstance(kind, type) and is_dataclass(kind)):
+        return None
+    nested = {
+        name: build for name, each in get_type_hints(kind).items() if (build := _builder(each))
+    }
+
+    def build_dataclass(fields: dict[str, Any]) -> Any:
+        for name in nested.keys() & fields.keys():
+            fields[name] = nested[name](fields[name])
+        return kind(**fields)
+
+    return build_dataclass

@@ -1,5 +1,6 @@
 """Saying in plain words what had to be put right in a notebook."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from autograder.grading.reading.notebook import Notebook
@@ -23,11 +24,12 @@ def describe_repairs(
         text = "None of the assignment's cells were found. Answers were recognised by their names."
         return [Note(text, attention=True)]
     notes = list(_identity(source, matched))
+    copies = Counter(cell.grade_id for cell in notebook.cells)
     for index, cell in enumerate(source):
         # A cell that was added to the source after this copy was released was not deleted.
         if index in versions or not notebook.stamp or cell.id in notebook.stamp:
-            copies = sum(cell.grade_id == each.grade_id for each in notebook.cells)
-            notes += _one_cell(source, index, versions.get(index, []), copies, matched)
+            found = versions.get(index, [])
+            notes += _one_cell(source, index, found, copies[cell.grade_id], matched)
     for group, reach in reaches.items():
         name = next((source[i].grade_id for i in group if source[i].is_answer), "")
         if reach.elsewhere:

@@ -6,6 +6,7 @@ import fcntl
 import os
 import signal
 import socket
+import tempfile
 import termios
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,8 @@ import pyseccomp as seccomp
 from landlock import FSAccess, Ruleset
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_SECCOMP = 22
+_SECCOMP_MODE_FILTER = 2
 _CLONE_THREAD = 0x10000
 
 # Whatever is not listed fails: so starting programs, signals, ptrace, sockets and links do.
@@ -40,7 +43,7 @@ _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS, te
 
 def confine_server(readable: list[Path], listable: list[Path], scratch: Path) -> Callable[[], None]:
     """Confine this process's files, and return what confines each of its workers further."""
-    calls = _system_calls()
+    program = _compiled(_system_calls())
     prctl = ctypes.CDLL(None).prctl
     files = Ruleset()
     for path in readable:
@@ -53,9 +56,23 @@ def confine_server(readable: list[Path], listable: list[Path], scratch: Path) ->
 
     def confine_worker() -> None:
         prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        calls.load()
+        if prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program)) != 0:
+            raise OSError("the kernel refused the seccomp filter")
 
     return confine_worker
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _compiled(calls: seccomp.SyscallFilter) -> _Program:
+    """Compiled once: libseccomp's own `load` would compile it again in every worker."""
+    with tempfile.TemporaryFile() as file:
+        calls.export_bpf(file)
+        file.seek(0)
+        instructions = file.read()
+    return _Program(len(instructions) // 8, instructions)
 
 
 def _system_calls() -> seccomp.SyscallFilter:

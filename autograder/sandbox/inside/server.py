@@ -21,7 +21,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-import numpy as np
+import numpy.random  # NumPy would otherwise load it late, in every worker
 import psutil
 
 from autograder.sandbox import limits, scratch
@@ -107,7 +107,7 @@ def _become_worker(link: int, shell: Shell, memory: int, confine: Callable[[], N
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
         # The same draws in every run, so that grading again changes no score.
         random.seed(0)
-        np.random.seed(0)
+        numpy.random.seed(0)
         confine()
         Worker(socket.socket(fileno=link), shell).serve()
     except MemoryError:
