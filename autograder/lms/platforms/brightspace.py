@@ -28,7 +28,7 @@ BRIGHTSPACE = Platform(
         "last": "last name",
     },
     signature=("username|org ?defined ?id", "end-of-line indicator|.* points grade.*"),
-    grade_column=r"(?P<title>.*) points grade(?: *<(?:.*maxpoints: *(?P<maximum>[\d.,]+))?.*>)?",
+    grade_column=r"(?P<title>.*) points grade(?: *<(?:.*max ?points: *(?P<maximum>[\d.,]+))?.*>)?",
     where_to_get_sheet="Grades, Enter Grades, Export, with first and last names",
     where_to_put_feedback="Add Feedback Files",
     refine_files=_with_student_numbers,

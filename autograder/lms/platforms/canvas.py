@@ -24,6 +24,7 @@ def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
     if "id" not in labels:
         return lines
     id_column = labels.index("id")
+    name_columns = [labels.index(x) for x in ("student", "lastname", "firstname") if x in labels]
     for line in rest[:5]:
         if any(cell.casefold() == "points possible" for cell in line):
             headings = [
@@ -32,7 +33,7 @@ def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
             ]
 
     def is_student(line: list[str]) -> bool:
-        name = ", ".join(filter(None, line[:id_column])).casefold()
+        name = ", ".join(line[column] for column in name_columns).casefold()
         return line[id_column][:1].isdigit() and name not in _TEST_STUDENT
 
     return [headings, *(line if is_student(line) else [""] * len(line) for line in rest)]
