@@ -1,0 +1,32 @@
+# micromamba create -f environment.yml, then activate it and run bayes-course.
+name: bayes-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer
+  - click>=8.2
+  - cloudpickle
+  - dateparser
+  - filelock
+  - ipywidgets>=8.1
+  - jinja2
+  - jupyterlab>=4.2
+  - markdown-it-py
+  - matplotlib-base>=3.9
+  - mdit-py-plugins
+  - nbgrader>=0.9.5,<0.10
+  - nh3
+  - numpy
+  - openpyxl
+  - psutil
+  - pytest
+  - python-dateutil
+  - python-tzdata
+  - rapidfuzz
+  - scikit-learn
+  - pip
+  # This package, with the sandbox's bindings and the test tools.
+  - pip:
+      - --editable .[dev]
