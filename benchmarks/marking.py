@@ -12,6 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 from autograder.simulation import simulate_class
 from autograder.workflows.grade import grade
 from autograder.workflows.init import init
+from benchmarks.timing import table
 from tests.support.jupyterlab import find_chromium
 from tests.support.marking import serve_marking, settle
 
@@ -62,6 +63,13 @@ def _wait_after(page: Page, key: str) -> float:
     return float(page.evaluate("() => window.waited"))
 
 
+def main():
+    rows = []
+    for size in (30, 1_000):
+        figures = measure(size, answers=min(size - 10, 100))
+        rows.append([f"{size:,} submissions", *(f"{figure:.0f} ms" for figure in figures.values())])
+    table(["`mark`", "Save: median", "95th percentile", "Next: median", "95th percentile"], *rows)
+
+
 if __name__ == "__main__":
-    for name, figure in measure().items():
-        print(f"{name}: {figure:.0f}")
+    main()

@@ -1,0 +1,6 @@
+"""Prints every table of docs/performance.md. Run it on a quiet machine."""
+
+from benchmarks import commands, explorers, grading, marking
+
+for benchmark in (grading, explorers, commands, marking):
+    benchmark.main()

@@ -1,0 +1,108 @@
+"""`bayes-course grade` beside stock nbgrader, on the same simulated submissions."""
+
+import tempfile
+from pathlib import Path
+
+from autograder.grading.panel import available_cores
+from autograder.grading.tasks import DEFAULT_SECONDS
+from autograder.model.course import Course
+from autograder.simulation import simulate_class
+from autograder.workflows.init import init
+from benchmarks.timing import table, timed
+from tests.support.notebooks import ROOT, Notebook
+from tests.support.plain_nbgrader import automatic_scores, plain_copy
+
+SEED = 2027
+SAMPLES = (2, 10)  # stock is timed on both, which separates its start-up from its cost per student
+LOOPERS = 5
+LOOP = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
+
+
+def new_class(folder, name, size):
+    """Never built or graded, so our time includes reading the source and making the gradebook."""
+    course = init(Path(tempfile.mkdtemp(dir=folder)))
+    simulate_class(course, name, size, SEED, damaged=False)
+    return course
+
+
+def ours(course, name, *options, **more):
+    return timed(course.root, "bayes-course", "grade", name, *options, **more)
+
+
+def stock(folder, name, graded):
+    """Stock's seconds for a class of any size. Its scores must equal ours in `graded`."""
+    times = []
+    for size in SAMPLES:
+        plain = plain_copy(new_class(folder, name, size), Path(tempfile.mkdtemp(dir=folder)), name)
+        steps = ("autograde", "generate_feedback")
+        times.append(sum(timed(plain.root, "nbgrader", step, name).seconds for step in steps))
+    theirs = automatic_scores(plain, name)
+    if not theirs or not theirs.items() <= automatic_scores(graded, name).items():
+        raise RuntimeError(f"Stock nbgrader gave {name} other scores.")
+    each = (times[1] - times[0]) / (SAMPLES[1] - SAMPLES[0])
+    return lambda size: times[0] + each * (size - SAMPLES[0])
+
+
+def warm_up(folder):
+    course = new_class(folder, "ps1", 1)
+    ours(course, "ps1")
+    plain = plain_copy(course, Path(tempfile.mkdtemp(dir=folder)), "ps1")
+    for step in ("autograde", "generate_feedback"):
+        timed(plain.root, "nbgrader", step, "ps1")
+
+
+def with_loops(course):
+    students = course.students("ps1")
+    for student in students[:: len(students) // LOOPERS]:
+        path = course.submitted(student, "ps1") / "ps1.ipynb"
+        Notebook.read(path).fill(winner=LOOP).save(path)
+    return course
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        warm_up(folder)
+        rows, stocks, firsts, courses = [], {}, {}, {}
+
+        def race(label, name, size, timing):
+            theirs = stocks[name](size)
+            ratio = theirs / timing.seconds
+            rows.append([label, f"{timing.seconds:.1f} s", f"{theirs:,.0f} s", f"{ratio:.0f}×"])
+
+        for name in Course(ROOT).assignments():
+            course = courses[name] = new_class(folder, name, 300)
+            firsts[name] = ours(course, name, watch_memory=True)
+            stocks[name] = stock(folder, name, course)
+            race(f"{name}, 300 students", name, 300, firsts[name])
+        race(
+            "ps1, 300, `--jobs 1`",
+            "ps1",
+            300,
+            ours(new_class(folder, "ps1", 300), "ps1", "--jobs", 1),
+        )
+        race("ps1, 1,000 students", "ps1", 1000, ours(new_class(folder, "ps1", 1000), "ps1"))
+        table(["`grade`", "Ours", "Stock nbgrader", "Ratio"], *rows)
+
+        first, again = firsts["ps1"], ours(courses["ps1"], "ps1")
+        big = ours(new_class(folder, "ps1", 3000), "ps1", watch_memory=True)
+        looping = ours(with_loops(new_class(folder, "ps1", 300)), "ps1")
+        allowance = -(-LOOPERS // available_cores()) * DEFAULT_SECONDS
+        table(
+            ["ps1", "Figure", "Against the first run of 300"],
+            [
+                "again, nothing changed",
+                f"{again.seconds:.2f} s",
+                f"{again.seconds / first.seconds:.2f}×",
+            ],
+            ["3,000 students", f"{big.seconds:.1f} s", f"{big.seconds / first.seconds:.1f}×"],
+            ["their peak memory", f"{big.peak_mb:.0f} MB", f"{big.peak_mb / first.peak_mb:.2f}×"],
+            [
+                f"{LOOPERS} of 300 loop for ever",
+                f"{looping.seconds:.1f} s",
+                f"{looping.seconds - first.seconds:.1f} s more; their time-outs take {allowance:g} s",
+            ],
+        )
+
+
+if __name__ == "__main__":
+    main()
