@@ -99,7 +99,7 @@ def main():
             [
                 f"{LOOPERS} of 300 loop for ever",
                 f"{looping.seconds:.1f} s",
-                f"{looping.seconds - first.seconds:.1f} s more; their time-outs take {allowance:g} s",
+                f"{looping.seconds - first.seconds:.1f} s more; time-outs take {allowance:g} s",
             ],
         )
 
