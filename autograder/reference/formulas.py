@@ -1,7 +1,8 @@
 """The right formula for each quantity in `bayeslab.checks.quantities`.
 
 A parameter is named after a given or after another formula here. Taking an earlier step as a
-parameter is what earns a student follow-through credit from it.
+parameter is what earns a student follow-through credit from it. Steps that are never asked for
+are here because students write them down, and round them, on the way.
 """
 
 import math
@@ -9,15 +10,11 @@ from statistics import NormalDist
 
 from autograder.scoring.working import Formulas
 
-
-def _updated(prior: float, ratio: float) -> float:
-    return prior * ratio / (prior * ratio + 1 - prior)
-
-
 FORMULAS: Formulas = {
     # Chapter 1
     "evidence": lambda p, h, f: p * h + (1 - p) * f,
-    "posterior": lambda p, h, evidence: p * h / evidence,
+    "joint": lambda p, h: p * h,
+    "posterior": lambda joint, evidence: joint / evidence,
     "false_per_true": lambda posterior: (1 - posterior) / posterior,
     # Chapter 2
     "prior_odds": lambda p: p / (1 - p),
@@ -37,20 +34,26 @@ FORMULAS: Formulas = {
     "false_alerts": lambda n, p, f: n * (1 - p) * f,
     "alerts": lambda true_alerts, false_alerts: true_alerts + false_alerts,
     "posterior_by_counts": lambda true_alerts, alerts: true_alerts / alerts,
-    "negative_predictive_value": lambda p, f, evidence: (1 - p) * (1 - f) / (1 - evidence),
+    "true_negative": lambda p, f: (1 - p) * (1 - f),
+    "negative": lambda evidence: 1 - evidence,
+    "negative_predictive_value": lambda true_negative, negative: true_negative / negative,
     "hours": lambda alerts, minutes: alerts * minutes / 60,
     "cost": lambda false_alerts, misses, alert_cost, miss_cost: (
         false_alerts * alert_cost + misses * miss_cost
     ),
     # Chapter 4
     "ratio2": lambda h2, f2: h2 / f2,
-    "after_two": lambda posterior, ratio2: _updated(posterior, ratio2),
+    "odds_after_one": lambda posterior: posterior / (1 - posterior),
+    "odds_after_two": lambda odds_after_one, ratio2: odds_after_one * ratio2,
+    "after_two": lambda odds_after_two: odds_after_two / (1 + odds_after_two),
     "mixed_ratio": lambda ratio, negative_ratio, positives, negatives: (
         ratio**positives * negative_ratio**negatives
     ),
-    "after_mixed": lambda p, mixed_ratio: _updated(p, mixed_ratio),
+    "mixed_odds": lambda prior_odds, mixed_ratio: prior_odds * mixed_ratio,
+    "after_mixed": lambda mixed_odds: mixed_odds / (1 + mixed_odds),
     "joint_ratio": lambda h_both, f_both: h_both / f_both,
-    "after_joint": lambda p, joint_ratio: _updated(p, joint_ratio),
+    "joint_odds": lambda prior_odds, joint_ratio: prior_odds * joint_ratio,
+    "after_joint": lambda joint_odds: joint_odds / (1 + joint_odds),
     "table_evidence": lambda priors, likelihoods: sum(
         prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)
     ),
@@ -66,11 +69,14 @@ FORMULAS: Formulas = {
     "study_h": lambda hits, cases: hits / cases,
     "study_f": lambda false_hits, controls: false_hits / controls,
     "study_posterior": lambda hits, false_hits: hits / (hits + false_hits),
-    "moved_posterior": lambda p, study_h, study_f: _updated(p, study_h / study_f),
-    "density_ratio": lambda x, curve_h, curve_not_h: (
-        NormalDist(*curve_h).pdf(x) / NormalDist(*curve_not_h).pdf(x)
-    ),
-    "after_density": lambda p, density_ratio, ratio2: _updated(p, density_ratio * ratio2),
+    "study_ratio": lambda study_h, study_f: study_h / study_f,
+    "moved_odds": lambda prior_odds, study_ratio: prior_odds * study_ratio,
+    "moved_posterior": lambda moved_odds: moved_odds / (1 + moved_odds),
+    "density_h": lambda x, curve_h: NormalDist(*curve_h).pdf(x),
+    "density_not_h": lambda x, curve_not_h: NormalDist(*curve_not_h).pdf(x),
+    "density_ratio": lambda density_h, density_not_h: density_h / density_not_h,
+    "density_odds": lambda prior_odds, density_ratio, ratio2: prior_odds * density_ratio * ratio2,
+    "after_density": lambda density_odds: density_odds / (1 + density_odds),
     "claimed_errors": lambda n, claimed: n * (1 - claimed),
     "observed_share": lambda n, errors: 1 - errors / n,
 }

@@ -11,10 +11,11 @@ from bayeslab.answers import FIGURES, agrees
 from bayeslab.checks import Form, OwnQuestion, Question
 from bayeslab.checks.own_numbers import ID_ADVICE, ID_VARIABLE, read_id
 from bayeslab.checks.parts import Part
-from bayeslab.methods import METHODS, Method, matching
+from bayeslab.methods import METHODS, Method
 
 _PLAIN_MEANING = 0.5  # the share earned by a right value in the wrong form
 _NEAR = 0.005  # relative: as far as rounding to three figures can ever move a number
+_DRIFT = 0.05  # relative: further than rounding every earlier step could move a result
 _FEW_DIGITS = "This has too few digits: at least three significant figures are needed."
 
 
@@ -93,16 +94,20 @@ class _Marker:
         return finding
 
     def _followed_through(self, part: Part, number: float) -> _Finding | None:
+        if not part.quantity.form.allows(number):
+            return None
         for used, value in self.working.following_from(part.key, self.stated):
-            copied = any(number == self.stated[step] for step in used)
-            if agrees(number, value) and not copied:
+            # A copied figure is no working, though it may fit: P(E) = p makes the posterior h.
+            to_hand = [*self.working.givens.values(), *(self.stated[step] for step in used)]
+            if agrees(number, value) and number not in to_hand:
                 names = " and ".join(self.names[step] for step in used)
                 return _Finding(1, f"Rightly worked from your {names}.")
         return None
 
     def _from_rounded_step(self, part: Part, number: float, right: float) -> _Finding | None:
         sound = _Finding(1, "Rightly worked from a rounded earlier step.")
-        for rounded, value in self.working.after_rounding(part.key):
+        near = math.isclose(number, right, rel_tol=_DRIFT)
+        for rounded, value in self.working.after_rounding(part.key) if near else ():
             # Where the student stated a step in full, three figures are too little to show
             # that they then used a rounded copy of it.
             stated_in_full = any(self.stated.get(step, x) != x for step, x in rounded.items())
@@ -126,7 +131,7 @@ class _Marker:
 def _wrong_method(
     part: Part, number: float, right: float, figures: int = FIGURES
 ) -> _Finding | None:
-    methods = matching(number, part.wrong_values(right), figures)
+    methods = part.methods_giving(number, right, figures)
     if not methods:
         return None
     share = _PLAIN_MEANING if methods == [METHODS["percent"]] else 0

@@ -39,16 +39,14 @@ class Working:
     ) -> Iterator[tuple[tuple[str, ...], float]]:
         """What `key` comes to from each selection of the earlier steps that a student stated."""
         earlier = [step for step in self.steps_before(key) if step in stated]
-        for size in range(1, len(earlier) + 1):
-            for used in combinations(earlier, size):
-                for value in self._if_possible(key, {step: stated[step] for step in used}):
-                    yield used, value
+        for used in _selections(earlier):
+            for value in self._if_possible(key, {step: stated[step] for step in used}):
+                yield used, value
 
     def after_rounding(self, key: str) -> Iterator[tuple[dict[str, float], float]]:
-        """What `key` comes to when one earlier step, or every one, is rounded before it is used."""
-        earlier = self.steps_before(key)
-        for steps in [*([step] for step in earlier), earlier]:
-            for figures in range(FIGURES, 6):
+        """What `key` comes to when any selection of the earlier steps is rounded before use."""
+        for figures in range(FIGURES, 6):
+            for steps in _selections(self.steps_before(key)):
                 rounded: dict[str, float] = {}
                 for step in steps:
                     rounded[step] = round_to(self.value(step, rounded), figures)
@@ -60,3 +58,8 @@ class Working:
             return [self.value(key, assumed)]
         except (ArithmeticError, ValueError):
             return []
+
+
+def _selections(steps: list[str]) -> Iterator[tuple[str, ...]]:
+    for size in range(1, len(steps) + 1):
+        yield from combinations(steps, size)

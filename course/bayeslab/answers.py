@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 FIGURES = 3  # an answer may be rounded to this many significant figures, or more
+EVERY_FIGURE = 15  # allows no rounding
 TOLERANCE = 1e-6  # relative; a few operations in float32 stay inside it
 
 _NEGLIGIBLE = 1e-12

@@ -71,6 +71,14 @@ class Part:
         """Every wrong method's value, with the misreportings of `right` if that is known."""
         return self.wrong | slips(right) if self.is_probability and right else self.wrong
 
+    def methods_giving(
+        self, number: float, right: float | None, figures: int = answers.FIGURES
+    ) -> list[Method]:
+        # The right value cut to two figures is not blamed on a method that only rounds to it.
+        if right is not None and answers.agrees(number, right, answers.FIGURES - 1):
+            figures = answers.EVERY_FIGURE
+        return matching(number, self.wrong_values(right), figures)
+
     def collisions(self, right: float) -> list[Method]:
         """The wrong methods that cannot be told from `right` once both are rounded."""
         rounded = [answers.round_to(right * nudge, answers.FIGURES) for nudge in _EITHER_WAY]
@@ -88,7 +96,7 @@ class Part:
         right = self._from_library() if self.is_in_library else None
         if right is not None and answers.agrees(number, right):
             return ""
-        if methods := matching(number, self.wrong_values(right)):
+        if methods := self.methods_giving(number, right):
             return self.explain(methods)
         if not self.quantity.form.allows(number):
             return self.out_of_range(number)

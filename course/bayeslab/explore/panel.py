@@ -4,7 +4,6 @@ No frames queue up behind a slider: ipywidgets sends its next position only once
 dealt with the last, and a frame is painted within that call.
 """
 
-from base64 import b64encode
 from html import escape
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ import ipywidgets
 from bayeslab.explore.stories import Preset
 from bayeslab.figures.canvas import WIDTH
 from bayeslab.figures.live import StillPicture, show_live
-from bayeslab.figures.painter import FULL_DENSITY, Painter, to_png
+from bayeslab.figures.painter import FULL_DENSITY, Painter, to_address, to_png
 
 if TYPE_CHECKING:
     from bayeslab.explore.explorer import Explorer
@@ -99,7 +98,5 @@ class Panel:
 
     def _paint(self) -> None:
         canvas, sentence = self._explorer.picture(self._setting)
-        png = to_png(self._painter.paint(canvas))
-        # A browser reads a data address at once. Raw bytes would take a trip to another process.
-        self.image.value = b"data:image/png;base64," + b64encode(png)
+        self.image.value = to_address(self._painter.paint(canvas))
         self.sentence.value = escape(sentence)

@@ -1,5 +1,6 @@
 """Paints canvases with matplotlib's renderer, quickly enough to follow a slider."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
@@ -86,6 +87,11 @@ def to_png(image: Image.Image, *, small: bool = False) -> bytes:
     indexed = image.quantize(palette=_inks(), dither=Image.Dither.NONE)
     indexed.save(png, "PNG", compress_level=9 if small else 1)
     return png.getvalue()
+
+
+def to_address(image: Image.Image) -> bytes:
+    """A frame as a data address. A browser reads that at once; raw bytes take it milliseconds."""
+    return b"data:image/png;base64," + b64encode(to_png(image))
 
 
 @cache

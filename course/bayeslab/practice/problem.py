@@ -6,10 +6,9 @@ from enum import Enum, auto
 from itertools import combinations
 from random import Random
 
-from bayeslab.answers import FIGURES, agrees, round_to
+from bayeslab.answers import EVERY_FIGURE, FIGURES, agrees, round_to
 from bayeslab.wrong_values import Values, slips
 
-_EVERY_FIGURE = 15
 _MOST_DRAWS = 1000
 
 
@@ -36,7 +35,7 @@ class Step:
     @property
     def figures(self) -> int:
         """The fewest significant figures that an answer may be rounded to."""
-        return _EVERY_FIGURE if self.form is Form.COUNT else FIGURES
+        return EVERY_FIGURE if self.form is Form.COUNT else FIGURES
 
     @property
     def has_collision(self) -> bool:

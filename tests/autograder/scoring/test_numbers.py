@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from unittest.mock import ANY
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.reference import score_steps
+from bayeslab import probability_from_odds
 from bayeslab.checks import Question
 from tests.support.problem_sets import NUMERIC, TASKS, question, score
 
@@ -127,6 +129,44 @@ def test_rounding_at_every_step_costs_nothing():
         score("ps4/water", samples_ratio=ratio, p_contaminated_given_samples=odds / (1 + odds)) == 3
     )
     assert score("ps2/clot", negative_ratio=0.0889, p_clot_given_negative=0.0156 / 1.0156) == 3
+
+
+@pytest.mark.parametrize(
+    ("key", "working"),
+    [
+        ("ps3/swab", [0.155, 0.0936 / 0.155, 0.818 / 0.845]),
+        ("ps4/water", [5.31**3 * 0.179, probability_from_odds(0.0638 * 5.31**3 * 0.179)]),
+        ("ps4/smoke", [36.2, probability_from_odds(0.0121 * 36.2)]),
+        ("ps4/smoke", [0.76 / 0.021, 0.44 / 1.44]),
+        ("ps5/screening", [0.88, probability_from_odds(0.0163 * 10.4)]),
+        (
+            "ps5/perimeter",
+            [0.0156 / 0.00365, probability_from_odds(0.282 * 2.6 * 0.0156 / 0.00365)],
+        ),
+    ],
+)
+def test_rounding_steps_that_are_not_asked_for_costs_nothing(key, working):
+    answers = dict(zip((part.name for part in question(key).parts), working, strict=True))
+    assert score(key, **answers) == TASKS[key].points
+
+
+def test_a_right_value_cut_short_is_not_blamed_on_a_method_that_rounds_to_it():
+    step = fraud(POSTERIOR, evidence=0.021).steps[0]
+    assert (step.earned, step.methods) == (0.5, ())
+    assert "too few digits" in step.message
+    assert intrusion(0.01, 1 / 102, 101).steps[0].methods == ("false_alarms_only",)
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_copying_the_givens_into_the_boxes_earns_nothing(key):
+    names = [part.name for part in question(key).parts]
+    rates = {value for value in question(key).givens.values() if isinstance(value, float)}
+    for copied in product(rates, repeat=len(names)):
+        assert score(key, **dict(zip(names, copied, strict=True))) == 0, copied
+
+
+def test_an_impossible_probability_does_not_follow_through():
+    assert fraud(0.00095 / 0.0005, evidence=0.0005) == 0
 
 
 def test_a_fractional_count_may_go_to_either_whole_number_but_a_whole_one_may_not():
