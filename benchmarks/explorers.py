@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -22,7 +23,9 @@ from tests.support.jupyterlab import find_chromium, serve
 
 ROOT = Path(__file__).resolve().parent.parent
 MOVES = 15
-IMPORT_RUNS = 7
+# Long enough for the messages that trail a move to die down before the other side's turn.
+REST_MS = 200
+IMPORT_RUNS = 3
 BARE_IMPORTS = "import matplotlib.pyplot, ipywidgets"
 
 TIME_A_MOVE = """async (cell, key) => {
@@ -37,7 +40,7 @@ TIME_A_MOVE = """async (cell, key) => {
   const start = performance.now();
   cell.querySelector("[role=slider]").dispatchEvent(new KeyboardEvent("keydown", {key}));
   await changed;
-  await picture().decode();
+  if (!picture().complete) await new Promise(resolve => { picture().onload = resolve; });
   await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - start;
 }"""
@@ -88,47 +91,63 @@ def measure(names=None):
 
 
 def time_sliders(names):
-    with tempfile.TemporaryDirectory() as folder, serve(folder) as lab, sync_playwright() as tool:
-        set_up = (
-            f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
-            "from bayeslab import explore\n"
-            "from benchmarks.interact_baseline import interact_with\n"
-            f"names = iter({list(names)})"
-        )
-        ours = "explorer = getattr(explore, next(names)); explorer()"
-        lab.write("race.ipynb", ours, "interact_with(explorer)", set_up)
-        browser = tool.chromium.launch(executable_path=find_chromium())
-        notebook = lab.open(
-            browser.new_page(viewport={"width": 1000, "height": 1400}), "race.ipynb"
-        )
+    ours = "explorer = getattr(explore, next(names)); explorer()"
+    with _notebook(ours, "interact_with(explorer)", f"names = iter({list(names)})") as notebook:
         notebook.run_cell(2)
-        return [_race(notebook, name) for name in names]
+        timings = []
+        for name in names:
+            times = _take_turns(notebook, 2)
+            drag = _drag(notebook.page, notebook.cell(0))
+            timings.append(SliderTiming(name, *times, drag["flickers"], drag["late"]))
+        return timings
 
 
-def _race(notebook, name):
-    page, cells = notebook.page, (notebook.cell(0), notebook.cell(1))
+def time_floor():
+    """Milliseconds for a slider that only swaps ready-made pictures: JupyterLab's own share."""
+    with _notebook("ready_made(explore.icon_array)") as notebook:
+        return _take_turns(notebook, 1)[0]
+
+
+@contextmanager
+def _notebook(*sources):
+    imports = (
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+        "from bayeslab import explore\n"
+        "from benchmarks.interact_baseline import interact_with, ready_made"
+    )
+    with tempfile.TemporaryDirectory() as folder, serve(folder) as lab, sync_playwright() as tool:
+        lab.write("race.ipynb", *sources, imports)
+        browser = tool.chromium.launch(executable_path=find_chromium())
+        page = browser.new_page(viewport={"width": 1000, "height": 1300})
+        notebook = lab.open(page, "race.ipynb")
+        notebook.run_cell(len(sources))
+        yield notebook
+
+
+def _take_turns(notebook, count):
+    """Run the first cells, and move each one's slider in turn. The median time for each."""
+    cells = [notebook.cell(index) for index in range(count)]
     for index, cell in enumerate(cells):
         notebook.run_cell(index)
         cell.locator(".jupyter-widgets img").wait_for()
     cells[0].scroll_into_view_if_needed()
-    page.wait_for_timeout(500)
+    notebook.page.wait_for_timeout(1000)
     handle = cells[0].get_by_role("slider").first
     place, last = (float(handle.get_attribute(f"aria-value{part}")) for part in ("now", "max"))
-    times, step = ([], []), 1
+    times, step = [[] for _ in cells], 1
     for _ in range(MOVES):
         step = step if 0 <= place + step <= last else -step
         place += step
         for cell, taken in zip(cells, times, strict=True):
             taken.append(cell.evaluate(TIME_A_MOVE, "ArrowRight" if step > 0 else "ArrowLeft"))
-            page.wait_for_timeout(150)
-    drag = _drag(page, cells[0], handle)
-    return SliderTiming(name, *map(median, times), drag["flickers"], drag["late"])
+            notebook.page.wait_for_timeout(REST_MS)
+    return [median(taken) for taken in times]
 
 
-def _drag(page, cell, handle):
+def _drag(page, cell):
     """Sweep the slider to and fro with the mouse, and let go while it is moving."""
     track = cell.locator(".noUi-base").first.bounding_box()
-    handle.hover()
+    cell.get_by_role("slider").first.hover()
     cell.evaluate(WATCH_A_DRAG)
     page.mouse.down()
     for share in 0, 1, 0.2:
@@ -173,6 +192,7 @@ def main():
             f"| {each.explorer} | {each.ours_ms:.0f} ms | {each.interact_ms:.0f} ms "
             f"| {each.ratio:.1f}× | {each.flickers} | {each.frames_after_release} |"
         )
+    print(f"\nA slider that only swaps ready-made pictures takes {time_floor():.0f} ms.")
     print("\n| Chapter | First cell | pyplot and ipywidgets | Ratio |\n|---|---|---|---|")
     for each in first_cells:
         print(

@@ -1,6 +1,6 @@
 """An explorer's picture made the usual way: `interact`, and a new pyplot figure for each move.
 
-It keeps the notebook's default resolution, so it paints a quarter as many pixels as an explorer.
+It keeps the notebook's default resolution, which is an explorer's on an ordinary screen.
 """
 
 import ipywidgets
@@ -8,26 +8,41 @@ import matplotlib.pyplot as plt
 
 from bayeslab.explore.controls import Slider
 from bayeslab.figures.canvas import WIDTH, Area, Dots, Line, Text
-from bayeslab.figures.painter import DASHES
+from bayeslab.figures.painter import DASHES, Painter, to_address
 
 DPI = 100
 POINTS = 72 / DPI
 
 
 def interact_with(explorer):
-    """Show the explorer's default picture, with its first slider."""
-    preset = next(iter(explorer.presets.values()))
-    name = next(name for name, control in explorer.controls.items() if isinstance(control, Slider))
-    slider = explorer.controls[name].widget([preset.values[name]])
-    slider.value = preset.values[name]
+    slider, picture_at = _first_slider(explorer)
 
     def redraw(value):
-        canvas, sentence = explorer.picture(preset.but(**{name: value}))
+        canvas, sentence = picture_at(value)
         pyplot_figure(canvas)
         plt.show()
         print(sentence)
 
     ipywidgets.interact(redraw, value=slider)
+
+
+def ready_made(explorer):
+    """The least that a kernel can do: every picture is painted before the slider moves."""
+    slider, picture_at = _first_slider(explorer)
+    painter = Painter(explorer.height, density=1)
+    frames = {stop: to_address(painter.paint(picture_at(stop)[0])) for _, stop in slider.options}
+    image = ipywidgets.Image(format="url")
+    ipywidgets.dlink((slider, "value"), (image, "value"), frames.get)
+    return ipywidgets.VBox([image, slider])
+
+
+def _first_slider(explorer):
+    """That slider at its default, and the picture and sentence for each of its values."""
+    preset = next(iter(explorer.presets.values()))
+    name = next(name for name, control in explorer.controls.items() if isinstance(control, Slider))
+    slider = explorer.controls[name].widget([preset.values[name]])
+    slider.value = preset.values[name]
+    return slider, lambda value: explorer.picture(preset.but(**{name: value}))
 
 
 def pyplot_figure(canvas):
