@@ -12,10 +12,11 @@ from autograder.lms.platforms.canvas import CANVAS
 from autograder.lms.register import Register, load_register, other_registers
 from autograder.lms.times import as_utc, spell
 from autograder.lms.versions import counting
-from autograder.lms.wording import counted, listed, printable
+from autograder.lms.wording import listed, printable
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.standing import Lateness
+from autograder.model.words import counted
 
 
 class Deadlines:

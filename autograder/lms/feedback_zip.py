@@ -6,9 +6,10 @@ from pathlib import Path
 from autograder.lms.platforms.description import Platform
 from autograder.lms.register import Register, Sender
 from autograder.lms.versions import in_order
-from autograder.lms.wording import counted, listed
+from autograder.lms.wording import listed
 from autograder.model.course import Course
 from autograder.model.results import Note
+from autograder.model.words import counted
 
 
 def write_feedback_zip(

@@ -6,9 +6,10 @@ from collections import defaultdict
 from autograder.lms.grade_column import maximum_of, read_number
 from autograder.lms.register import Register
 from autograder.lms.sheet import GradeColumn, Sheet
-from autograder.lms.wording import counted, listed, printable
+from autograder.lms.wording import listed, printable
 from autograder.model.results import Note
 from autograder.model.standing import Standing
+from autograder.model.words import counted
 
 _EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
 _MISSING = "who handed in nothing"

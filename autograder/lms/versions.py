@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from autograder.lms.register import Sender, Version
-from autograder.lms.wording import counted
 from autograder.model.results import Note
+from autograder.model.words import counted
 
 EARLIER = ".earlier"
 

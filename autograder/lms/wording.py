@@ -13,7 +13,3 @@ def printable(text: str) -> str:
 def listed(items: Sequence[str], most: int = 10) -> str:
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + rest
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from autograder.model.assignment import Assignment
 from autograder.model.results import Note
 from autograder.model.standing import Line, Standing
+from autograder.model.words import counted
 from autograder.pages.summary import shared_ids
-from autograder.pages.words import counted, number, titles
+from autograder.pages.words import number, titles
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.model.words import counted
 from autograder.pages import prose, words
 from bayeslab.methods import METHODS
 
@@ -35,7 +36,7 @@ def environment(*packages: str) -> Environment:
     jinja.globals.update(asset=asset, cached=_cached, sections=_sections)
     jinja.tests.update(picture=prose.is_picture)
     jinja.filters.update(
-        counted=words.counted,
+        counted=counted,
         number=words.number,
         text=words.printable,
         sentence=_sentence,

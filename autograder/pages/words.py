@@ -19,10 +19,6 @@ def number(value: float | None, places: int = 2) -> str:
     return "" if value is None else f"{value:z.{places}f}".rstrip("0").rstrip(".")
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
-
-
 def titles(assignment: Assignment) -> dict[tuple[str, str], str]:
     """A title for each exercise that tells it from others under the same heading."""
     names = {(e.notebook, e.id): e.title or e.id for e in assignment.exercises}

@@ -5,7 +5,7 @@ from autograder.marking.session import Session
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.lock import exclusive
-from autograder.pages.words import counted
+from autograder.model.words import counted
 from autograder.records.gradebook import Gradebook
 from autograder.workflows.regrading import out_of_date
 

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 
 from autograder.model.course import Course
-from autograder.pages.words import counted
+from autograder.model.words import counted
 from autograder.workflows.grade import Outcome
 from autograder.workflows.terminal import say
 
