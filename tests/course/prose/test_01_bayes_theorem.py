@@ -46,7 +46,10 @@ def diagnostic_test():
         "predict-tree": [1, H, stricter, FP],
         "after-tree": [
             ill - true, bayes(1, P, FP), stricter, false - well * stricter, bayes(H, P, stricter),
-            n - true - false, ill - true,
+        ],
+        "negative": [
+            ill - true, well - false, ill - true, n - true - false,
+            *over(POSTERIOR), *over(1 - POSTERIOR),
         ],
         "theorem": [true, 0, P, H, evidence, POSTERIOR, P],
         "total": [H, P, FP, 1 - P, H * P, FP * (1 - P), evidence, true + false, n, H],

@@ -93,8 +93,9 @@ def thresholds():
         ],
         "after-cost": [
             cheapest(centre, p, 10 * miss), miss, two.cost - at_best.cost, 2,
-            improved.cost, 1 - improved.cost / at_best.cost, two.hours, two.hours / 8, 8,
+            improved.cost, 1 - improved.cost / at_best.cost,
         ],
+        "workload": [two.hours, two.hours / 8, 8],
     }
 # fmt: on
 
