@@ -17,7 +17,7 @@ class Method:
     name: str
     hint: str
     chapter: int
-    section: str  # the heading, in that chapter, of the part that treats it
+    section: str  # the heading of the first part of the course that treats it
 
 
 def _section(chapter: int, section: str, **methods: tuple[str, str]) -> list[Method]:
@@ -40,6 +40,11 @@ _TABLE = [
             "Percent for proportion",
             "This is a percentage. A probability runs from 0 to 1, so divide by 100.",
         ),
+        wrong_total=(
+            "Divided by the wrong total",
+            "A test's rate is a share of one group, with the condition or without it. "
+            "This divides by some other total.",
+        ),
     ),
     *_section(
         1,
@@ -57,6 +62,51 @@ _TABLE = [
             "Complement of false alarms",
             "This is 1 − P(E | not H): how often a harmless case is passed over. "
             "It does not say what share of the alarms are real.",
+        ),
+        rate_of_everyone=(
+            "Rate applied to everyone",
+            "This applies a rate to all the cases. It holds only within its own group, "
+            "so split the cases by the base rate first.",
+        ),
+        other_branch=(
+            "The other branch of the tree",
+            "This is the rest of that group. Check which result the question counts.",
+        ),
+        whole_group=(
+            "Whole group counted",
+            "This is the whole group, before the test splits it into positives and negatives.",
+        ),
+        share_for_count=(
+            "Share given for a count",
+            "This is a share of the cases. Multiply by their number to get a count.",
+        ),
+        all_per_true=(
+            "All alerts per true one",
+            "This counts every alert for each true one, the true one included. "
+            "The question asks for the false ones alone.",
+        ),
+        true_per_false=(
+            "True alerts per false one",
+            "This is true alerts for each false one; the question asks it the other way round.",
+        ),
+    ),
+    *_section(
+        1,
+        "When the test is negative",
+        positive_for_negative=(
+            "Negative result treated as positive",
+            "This is what seeing the evidence would give. It was not seen, "
+            "so you need the chance of not seeing it under each hypothesis.",
+        ),
+        one_rate_flipped=(
+            "Only one rate turned round",
+            "For a negative result both likelihoods change: "
+            "the one under the hypothesis and the one under its opposite.",
+        ),
+        complement_for_negative=(
+            "Positive result's complement for a negative result",
+            "This is the opposite outcome among the cases that show the evidence. "
+            "Those that do not show it are a different group, with a mix of their own.",
         ),
     ),
     *_section(
@@ -85,10 +135,6 @@ _TABLE = [
             "P(E | not H) applies only to the cases where the hypothesis is false, "
             "so weight it by P(not H).",
         ),
-        specificity_as_f=(
-            "Specificity used as the false-positive rate",
-            "This uses 1 − P(E | not H) where P(E | not H) belongs.",
-        ),
         true_alarms_only=(
             "False alarms left out",
             "This counts the evidence only when the hypothesis is true. "
@@ -107,20 +153,24 @@ _TABLE = [
     ),
     *_section(
         1,
+        "The theorem as code",
+        prior_for_likelihood=(
+            "Prior and likelihood swapped",
+            "This has P(H) and P(E | H) in each other's places. "
+            "The function bayes takes the likelihood first and the prior second.",
+        ),
+    ),
+    *_section(
+        1,
         "Rare events and false alerts",
         equal_priors=(
             "Equal priors assumed",
             "This leaves out the prior, as if every hypothesis were equally common. "
             "That is base-rate neglect.",
         ),
-        all_per_true=(
-            "All alerts per true one",
-            "This counts every alert for each true one, the true one included. "
-            "The question asks for the false ones alone.",
-        ),
-        true_per_false=(
-            "True alerts per false one",
-            "This is true alerts for each false one; the question asks it the other way round.",
+        specificity_as_f=(
+            "Specificity used as the false-positive rate",
+            "This uses the specificity, 1 − P(E | not H), where P(E | not H) belongs.",
         ),
     ),
     *_section(
@@ -128,7 +178,8 @@ _TABLE = [
         "Odds",
         odds_as_probability=(
             "Odds given as a probability",
-            "These are odds: true cases for each false one. Odds o make a probability o / (1 + o).",
+            "These are odds: true cases for each false one. A probability divides by all the "
+            "cases, true and false together, so odds o make a probability o / (1 + o).",
         ),
         probability_as_odds=(
             "Probability given as odds",
@@ -160,27 +211,21 @@ _TABLE = [
         "Likelihood ratios",
         ratio_upside_down=(
             "Ratio upside down",
-            "A likelihood ratio has the chance of the evidence under the hypothesis on top, "
-            "and its chance otherwise underneath.",
+            "The two likelihoods have changed places. In their ratio, the chance of the evidence "
+            "under the hypothesis goes on top.",
+        ),
+        counts_for_rates=(
+            "Counts compared in place of rates",
+            "The groups differ in size, so divide each count by its own group's size first.",
         ),
     ),
     *_section(
         2,
         "Negative results",
-        positive_for_negative=(
-            "Negative result treated as positive",
-            "This is what seeing the evidence would give. It was not seen, "
-            "so you need the chance of not seeing it under each hypothesis.",
-        ),
         reciprocal_for_negative=(
             "Positive ratio inverted for a negative result",
             "A negative result does not just undo a positive one. "
             "Its ratio comes from the chances of a negative result.",
-        ),
-        one_rate_flipped=(
-            "Only one rate turned round",
-            "For a negative result both likelihoods change: "
-            "the one under the hypothesis and the one under its opposite.",
         ),
     ),
     *_section(
@@ -194,26 +239,9 @@ _TABLE = [
             "Logarithms multiplied",
             "Odds are multiplied, so their logarithms are added.",
         ),
-    ),
-    *_section(
-        3,
-        "Natural frequencies",
-        rate_of_everyone=(
-            "Rate applied to everyone",
-            "This applies a rate to all the cases. It holds only within its own group, "
-            "so split the cases by the base rate first.",
-        ),
-        other_branch=(
-            "The other branch of the tree",
-            "This is the rest of that group. Check which result the question counts.",
-        ),
-        whole_group=(
-            "Whole group counted",
-            "This is the whole group, before the test splits it into positives and negatives.",
-        ),
-        share_for_count=(
-            "Share given for a count",
-            "This is a share of the cases. Multiply by their number to get a count.",
+        log_left_out=(
+            "Logarithm not taken",
+            "This is the number whose logarithm is asked for.",
         ),
     ),
     *_section(
@@ -228,6 +256,10 @@ _TABLE = [
             "This charges a false alert at the price of a miss, and a miss at that of an alert.",
         ),
         minutes_for_hours=("Minutes for hours", "This is in minutes; the question asks for hours."),
+        true_alerts_costed=(
+            "True alerts costed too",
+            "This charges for every alert. Here only the false ones cost anything.",
+        ),
     ),
     *_section(
         4,
@@ -238,7 +270,7 @@ _TABLE = [
         ),
         ratios_added=(
             "Ratios added",
-            "Independent pieces of evidence multiply their likelihood ratios.",
+            "Conditionally independent results multiply their likelihood ratios.",
         ),
         posteriors_multiplied=(
             "Posteriors multiplied",
@@ -282,19 +314,6 @@ _TABLE = [
             "Total not smoothed",
             "Smoothing imagines one case with the word and one without, so the total grows by two.",
         ),
-        counts_for_rates=(
-            "Counts compared in place of rates",
-            "The groups differ in size, so divide each count by its own group's size first.",
-        ),
-    ),
-    *_section(
-        5,
-        "From a measurement to a test",
-        wrong_total=(
-            "Divided by the wrong total",
-            "A test's rate is a share of one group, with the condition or without it. "
-            "This divides by some other total.",
-        ),
     ),
     *_section(
         5,
@@ -310,6 +329,11 @@ _TABLE = [
         spread_ignored=(
             "Spread left out of the density",
             "A wider bell curve is also lower: its density is divided by its standard deviation.",
+        ),
+        area_for_height=(
+            "Area under the curve for its height",
+            "This uses the chance of a whole range of values. The likelihood of one measured value "
+            "is the height of the curve there: pdf, not cdf.",
         ),
     ),
     *_section(

@@ -1,12 +1,14 @@
 import json
 from fractions import Fraction
+from random import Random
 
 import pytest
 
 from bayeslab import wrong_values
 from bayeslab.methods import METHODS, explain, matching
+from bayeslab.practice import kinds
 from bayeslab.wrong_values import theorem
-from tests.support.problem_sets import ROOT
+from tests.support.problem_sets import NUMERIC, ROOT, question
 
 
 def test_the_wrong_posteriors_are_the_textbook_ones():
@@ -25,6 +27,7 @@ def test_the_wrong_posteriors_are_the_textbook_ones():
             "probability_times_ratio": 12 / 5,
             "not_h_left_out": 24 / 34,
             "ratio_upside_down": 3 / 59,
+            "prior_for_likelihood": 12 / 13,
             "prior_over_evidence": 30 / 31,
             "complement": 7 / 31,
             "percent": 2400 / 31,
@@ -50,3 +53,20 @@ def test_every_method_points_at_a_section_that_exists():
         cells = json.loads(chapter.read_bytes())["cells"]
         lines = {line for cell in cells for line in "".join(cell["source"]).splitlines()}
         assert f"## {method.section}" in lines, method.key
+
+
+def test_a_slip_is_not_sent_to_a_chapter_that_the_student_has_yet_to_read():
+    mixes = kinds.TREES + kinds.POSTERIORS, kinds.ODDS, kinds.ALERTS, kinds.COMBINING, kinds.LAB
+    ahead = set()
+    for chapter, mix in enumerate(mixes, start=1):
+        steps = [step for kind in mix for step in kind(Random(0)).steps]
+        steps += [part for key in NUMERIC if f"ps{chapter}" in key for part in question(key).parts]
+        methods = {METHODS[key.split()[0]] for step in steps for key in step.wrong}
+        ahead |= {method.key for method in methods if method.chapter > chapter}
+    # These are slips with odds, whichever chapter they are made in.
+    assert ahead == {
+        "odds_as_probability",
+        "probability_as_odds",
+        "probability_times_ratio",
+        "ratio_upside_down",
+    }

@@ -1,5 +1,6 @@
 """A question whose answer is a function."""
 
+import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -35,6 +36,7 @@ class FunctionQuestion:
             faults,
             "only what is listed above",
             "any other input. The grader tries many, with edge cases among them",
+            passed=verdict.RIGHT,
         )
 
     def _call(self, arguments: tuple[Any, ...]) -> str:
@@ -47,7 +49,7 @@ class FunctionQuestion:
             return _raised(error)
         if answers.gives(returned, self.returns):
             return ""
-        fault = f"Returned {answers.describe(returned)}, which is not the example's result."
+        fault = f"Returned {reprlib.repr(returned)}, but should return {self.returns}."
         if returned is None:
             return f"{fault} Is a return statement missing?"
         number = answers.read_number(returned)

@@ -101,7 +101,7 @@ class Part:
         if not self.quantity.form.allows(number):
             return self.out_of_range(number)
         if right is not None and answers.is_short(number):
-            return "This has too few digits. Give at least three significant figures."
+            return "This is wrong, or has too few digits. Give at least three significant figures."
         return ""
 
     def not_a_number(self, answer: object) -> str:

@@ -18,6 +18,9 @@ class Question:
     """
 
     def __init__(self, hypothesis: str, evidence: str, /, **givens: Any) -> None:
+        # In the notebook, `f=1 - specificity` would do that step for the student.
+        if "specificity" in givens:
+            givens["f"] = 1 - givens.pop("specificity")
         for name in _RATES:
             if not 0 <= givens.get(name, 0) <= 1:
                 raise ValueError(f"{name} is a probability, from 0 to 1, but is {givens[name]}.")

@@ -1,6 +1,6 @@
 """Chapter 3: counts out of n cases, workload and cost."""
 
-from bayeslab.wrong_values import Values, theorem
+from bayeslab.wrong_values import Values, odds, theorem
 
 
 def true_alerts(n: float, p: float, h: float) -> Values:
@@ -35,6 +35,7 @@ def cost(n: float, p: float, h: float, f: float, alert_cost: float, miss_cost: f
     return {
         "one_cost_only": false * alert_cost,
         "one_cost_only 2": missed * miss_cost,
+        "true_alerts_costed": (false + n * p * h) * alert_cost + missed * miss_cost,
         "costs_swapped": false * miss_cost + missed * alert_cost,
         "other_branch": false * alert_cost + n * p * h * miss_cost,
         "rate_of_everyone": n * f * alert_cost + missed * miss_cost,
@@ -45,7 +46,11 @@ def negative_predictive_value(p: float, h: float, f: float) -> Values:
     # The same problem with the roles turned round: "not H" is the hypothesis, "not E" the sign.
     mirrored = theorem.posterior(1 - p, 1 - f, 1 - h)
     shared = ("joint_only", "evidence_only", "base_rate_only", "equal_priors")
-    return {"inverse_fallacy": 1 - f, **{key: mirrored[key] for key in shared}}
+    return {
+        "inverse_fallacy": 1 - f,
+        "complement_for_negative": 1 - odds.after(p, h / f),
+        **{key: mirrored[key] for key in shared},
+    }
 
 
 def _branch(n: float, share: float, rate: float) -> Values:

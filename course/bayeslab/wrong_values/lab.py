@@ -44,6 +44,8 @@ def density_ratio(x: float, curve_h: Curve, curve_not_h: Curve) -> Values:
     return {
         "ratio_upside_down": without_h.pdf(x) / with_h.pdf(x),
         "likelihood_difference": with_h.pdf(x) - without_h.pdf(x),
+        "area_for_height": with_h.cdf(x) / without_h.cdf(x),
+        "area_for_height 2": (1 - with_h.cdf(x)) / (1 - without_h.cdf(x)),
         "spread_ignored": math.exp((without_h.zscore(x) ** 2 - with_h.zscore(x) ** 2) / 2),
     }
 
@@ -66,4 +68,4 @@ def claimed_errors(n: int, claimed: float) -> Values:
 
 
 def observed_share(n: int, claimed: float, errors: int) -> Values:
-    return {"claimed_for_observed": claimed, "other_branch": errors / n}
+    return {"claimed_for_observed": claimed, "complement": errors / n}

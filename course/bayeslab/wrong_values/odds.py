@@ -57,22 +57,23 @@ def after_negative(p: float, h: float, f: float) -> Values:
     return {
         "inverse_fallacy": 1 - h,
         "joint_only": p * (1 - h),
+        "complement_for_negative": 1 - after(p, h / f),
         **probability(p, (1 - h) / (1 - f)),
         **after_each(p, negative_ratio(h, f)),
     }
 
 
 def log_prior(p: float) -> Values:
-    return {"natural_log": math.log(p / (1 - p)), **_logs(prior_odds(p))}
+    return {**_not_log10(p / (1 - p)), **_logs(prior_odds(p))}
 
 
 def log_ratio(ratio: float) -> Values:
-    return {"natural_log": math.log(ratio), "ratio_upside_down": -math.log10(ratio)}
+    return {**_not_log10(ratio), "ratio_upside_down": -math.log10(ratio)}
 
 
 def log_posterior(p: float, ratio: float) -> Values:
     return {
-        "natural_log": math.log(p / (1 - p) * ratio),
+        **_not_log10(p / (1 - p) * ratio),
         "logs_multiplied": math.log10(p / (1 - p)) * math.log10(ratio),
         **_logs(posterior_odds(p, ratio)),
     }
@@ -85,6 +86,10 @@ def after(p: float, ratio: float) -> float:
 
 def after_each(p: float, ratios: Values) -> Values:
     return {key: after(p, ratio) for key, ratio in ratios.items()}
+
+
+def _not_log10(value: float) -> Values:
+    return {"natural_log": math.log(value), "log_left_out": value}
 
 
 def _logs(values: Values) -> Values:

@@ -24,6 +24,7 @@ def posterior(p: float, h: float, f: float) -> Values:
         "likelihood_difference": h - f,
         "false_alarm_complement": 1 - f,
         "specificity_as_f": bayes(h, p, 1 - f),
+        "prior_for_likelihood": bayes(p, h, f),
         "prior_over_evidence": p / total_probability(h, p, f),
         **odds.probability(p, h / f),
     }

@@ -81,6 +81,25 @@ def test_passing_does_not_tell_a_right_value_from_an_unrecognised_one(shown):
     assert guess == shown("ps1/fraud", model("ps1/fraud"))
 
 
+def test_only_what_is_known_to_be_right_gets_a_tick(shown):
+    assert "✓" not in shown("ps1/fraud", model("ps1/fraud"), kind="text/html")
+    assert "✓" in shown("ps1/absent", model("ps1/absent"), kind="text/html")
+
+
+@pytest.mark.parametrize(
+    ("key", "slip", "words"),
+    [
+        ("ps1/winner", "p_spam_given_winner = bayes(0.3, 0.25, 0.01)", "likelihood swapped"),
+        ("ps2/forgery", "pigment_weight = 0.62 / 0.008", "Logarithm not taken"),
+        ("ps3/swab", "negative_predictive_value = 616 / 1552", "a different group"),
+        ("ps3/batteries", "weekly_cost = (3120 + 1840) * 6 + 160 * 340", "every alert"),
+        ("ps5/perimeter", "perimeter_ratio = 0.2898", "pdf, not cdf"),
+    ],
+)
+def test_slips_that_the_chapters_invite_are_named(shown, key, slip, words):
+    assert words in shown(key, f"from bayeslab import bayes\n{slip}")
+
+
 def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
     message = shown("ps2/clot", negative_ratio=0.089, p_clot_given_negative=0.0154)
     assert "If you rounded negative_ratio, keep three significant figures" in message
@@ -92,6 +111,8 @@ def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
         ("raise NotImplementedError()", "Not written yet"),
         ("h * p", "return statement"),
         ("return h * p / (h * p + f * (1 - p))", "Negative result treated as positive"),
+        ("return 1 - h * p / (h * p + f * (1 - p))", "are a different group"),
+        ("return p, h", "Returned (0.25, 0.8), but should return 0.1"),
         ("return 0.1", "Should raise ValueError, but raised nothing"),
         ("assert p < 1; return 0.1", "but raised AssertionError"),
         ("return h / 0", "Raised ZeroDivisionError"),
