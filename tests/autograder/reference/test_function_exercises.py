@@ -5,13 +5,16 @@ import inspect
 import math
 import pkgutil
 from fractions import Fraction
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 
 import bayeslab
+from autograder.model.calls import call_each
 from autograder.scoring import Trial
 from bayeslab import bayes, probability_from_odds, to_odds, update
+from bayeslab.answers import gives
 from tests.support.problem_sets import FUNCTIONS, SETS, TASKS, model, score
 
 
@@ -307,11 +310,15 @@ def test_a_right_formula_without_its_checks_earns_part():
     assert "raised ZeroDivisionError in place of ValueError" in result.steps[3].message
 
 
-def test_no_mathematical_function_of_bayeslab_solves_a_graded_function():
+def test_no_mathematical_function_of_bayeslab_solves_a_graded_function_in_any_order():
     wrong_values = pkgutil.iter_modules(bayeslab.wrong_values.__path__, "bayeslab.wrong_values.")
     names = ["bayeslab.probability", "bayeslab.spam", *(module.name for module in wrong_values)]
     modules = [importlib.import_module(name) for name in names]
     functions = {f for m in modules for _, f in inspect.getmembers(m, inspect.isfunction)}
     assert bayes in functions
-    for key in FUNCTIONS:
-        assert not any(score_of(key, function).steps[0].earned for function in functions)
+    for name, trial in TRIALS.items():
+        wanted = [outcome.value for outcome in trial.expected[0]]
+        for function, order in product(functions, permutations(range(len(trial.inputs[0][0])))):
+            calls = [tuple(given[i] for i in order) for given in trial.inputs[0]]
+            results = [outcome.value for outcome in call_each(function, calls)]
+            assert not gives(results, wanted), (name, function, order)
