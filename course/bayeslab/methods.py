@@ -104,7 +104,7 @@ _TABLE = [
             "the one under the hypothesis and the one under its opposite.",
         ),
         complement_for_negative=(
-            "Positive result's complement for a negative result",
+            "Complement used for a negative result",
             "This is the opposite outcome among the cases that show the evidence. "
             "Those that do not show it are a different group, with a mix of their own.",
         ),

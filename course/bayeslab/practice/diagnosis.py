@@ -42,6 +42,8 @@ def diagnose(problem: Problem, step: Step, typed: str) -> Verdict:
             return _wrong(f"That number belongs to another step: “{other.label}”.")
     if step.form is Form.PROBABILITY and not 0 <= number <= 1:
         return _wrong("A probability lies between 0 and 1. For a percentage, add the % sign.")
+    if step.form is Form.COUNT and not number.is_integer():
+        return _wrong("This is a count, so it is a whole number of cases.")
     if math.isclose(number, step.answer, rel_tol=_NEAR):
         return _wrong("That is close, but not right. Check the sum, and round only at the end.")
     return Verdict(Outcome.UNEXPLAINED, "That is not right, and it matches no common mistake.")

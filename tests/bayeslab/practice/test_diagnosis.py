@@ -43,6 +43,7 @@ def test_a_wrong_answer_is_explained_without_giving_the_right_one(typed, message
 def test_a_count_must_be_exact():
     outcomes = [diagnose(PROBLEM, COUNT, typed).outcome for typed in ("864", "860", "864.4")]
     assert outcomes == [Outcome.RIGHT, Outcome.WRONG, Outcome.WRONG]
+    assert "whole number" in diagnose(PROBLEM, COUNT, "72%").message
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
