@@ -16,7 +16,7 @@ from typing import Any
 from autograder.model.calls import Outcome, call_each
 from autograder.model.results import Score, Step
 from bayeslab import answers
-from bayeslab.methods import METHODS, Method, explain
+from bayeslab.methods import Method, explain, methods_of
 
 Arguments = tuple[Any, ...]
 
@@ -113,7 +113,7 @@ class Trial:
     def _methods(self, outcomes: list[Outcome]) -> list[Method]:
         returned = [outcome.value for outcome in outcomes]
         keys = (key for key, values in self._mistaken.items() if answers.gives(returned, values))
-        return [METHODS[key.split()[0]] for key in keys]
+        return methods_of(keys)
 
     def _nothing(self, message: str) -> Score:
         total = float(sum(cases.points for cases in self.cases))

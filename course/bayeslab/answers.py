@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -32,6 +33,18 @@ _DESCRIPTIONS: tuple[tuple[type, str], ...] = (
     (set, "a set"),
     (complex, "a complex number"),
 )
+
+
+class Form(Enum):
+    PROBABILITY = "a probability, from 0 to 1"
+    COUNT = "a count, 0 or more"
+    AMOUNT = "a number, 0 or more"
+    SIGNED = "a number"
+
+    def allows(self, number: float) -> bool:
+        if self is Form.PROBABILITY:
+            return 0 <= number <= 1
+        return number >= 0 or self is Form.SIGNED
 
 
 def read_number(answer: object) -> float | None:

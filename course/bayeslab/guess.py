@@ -5,7 +5,7 @@ from typing import NamedTuple
 import ipywidgets
 
 from bayeslab.figures import palette
-from bayeslab.figures.live import being_graded, show_live
+from bayeslab.figures.live import is_unattended, show_live
 from bayeslab.probability import bayes, probability_from_odds, to_odds
 
 
@@ -89,7 +89,7 @@ def ask(name: str) -> None:
     """Take a guess at the opening question of this name."""
     if name not in QUESTIONS:
         raise ValueError(f"There is no question {name!r}. Try one of: {', '.join(QUESTIONS)}.")
-    if being_graded():
+    if is_unattended():
         return
     question = QUESTIONS[name]
     show_live(

@@ -349,13 +349,18 @@ _TABLE = [
 METHODS: dict[str, Method] = {method.key: method for method in _TABLE}
 
 
-def matching(number: float, wrong: Mapping[str, float], figures: int = FIGURES) -> list[Method]:
-    """Every method that gives `number`, where `wrong` holds each method's value by its key.
+def method_key(key: str) -> str:
+    """A method that can go wrong in several ways has several values: "key", "key 2" and so on."""
+    return key.split()[0]
 
-    A method that can go wrong in several ways has several values, keyed "key", "key 2" and so on.
-    """
-    keys = (key.split()[0] for key, value in wrong.items() if agrees(number, value, figures))
-    return [METHODS[key] for key in dict.fromkeys(keys)]
+
+def methods_of(keys: Iterable[str]) -> list[Method]:
+    return [METHODS[key] for key in dict.fromkeys(map(method_key, keys))]
+
+
+def matching(number: float, wrong: Mapping[str, float], figures: int = FIGURES) -> list[Method]:
+    """Every method that gives `number`, where `wrong` holds each method's value by its key."""
+    return methods_of(key for key, value in wrong.items() if agrees(number, value, figures))
 
 
 def explain(methods: Iterable[Method], hypothesis: str = "H", evidence: str = "E") -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bayeslab import answers
-from bayeslab.checks.quantities import QUANTITIES, Form, Quantity
-from bayeslab.methods import METHODS, Method, explain, in_words, matching
+from bayeslab.answers import Form
+from bayeslab.checks.quantities import QUANTITIES, Quantity
+from bayeslab.methods import METHODS, Method, explain, in_words, matching, method_key
 from bayeslab.probability import bayes, likelihood_ratio, to_odds, total_probability
 from bayeslab.wrong_values import Values, slips
 
@@ -47,7 +48,7 @@ class Part:
             raise ValueError(f"No quantity is called {asked!r}. Use: {', '.join(QUANTITIES)}.")
         key, quantity = (asked, QUANTITIES[asked]) if isinstance(asked, str) else (name, asked)
         wrong = _apply(quantity.wrong, givens, name)
-        if unknown := {method.split()[0] for method in wrong} - METHODS.keys():
+        if unknown := {method_key(method) for method in wrong} - METHODS.keys():
             raise ValueError(f"Add {min(unknown)!r} to bayeslab.methods, or use a key from there.")
         return cls(name, key, quantity, words, givens, wrong)
 

@@ -2,21 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
 
+from bayeslab.answers import Form
 from bayeslab.wrong_values import Values, alerts, combining, lab, odds, theorem
-
-
-class Form(Enum):
-    PROBABILITY = "a probability, from 0 to 1"
-    COUNT = "a count, 0 or more"
-    AMOUNT = "a number, 0 or more"
-    SIGNED = "a number"
-
-    def allows(self, number: float) -> bool:
-        if self is Form.PROBABILITY:
-            return 0 <= number <= 1
-        return number >= 0 or self is Form.SIGNED
 
 
 @dataclass(frozen=True)

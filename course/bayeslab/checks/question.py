@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from bayeslab import answers
+from bayeslab.answers import Form
 from bayeslab.checks import verdict
 from bayeslab.checks.parts import Part
-from bayeslab.checks.quantities import Form, Quantity
+from bayeslab.checks.quantities import Quantity
 
 _RATES = ("p", "h", "f", "h2", "f2")
 

@@ -8,7 +8,7 @@ from typing import Any
 from bayeslab.explore.controls import Control, choose
 from bayeslab.explore.stories import Preset
 from bayeslab.figures.canvas import Canvas
-from bayeslab.figures.live import being_graded
+from bayeslab.figures.live import is_unattended
 
 
 @dataclass(repr=False)
@@ -30,7 +30,7 @@ class Explorer:
 
     def __call__(self, preset: str | None = None, **values: Any) -> None:
         """Show the explorer, starting from a preset (the first, by default) and any changes."""
-        if being_graded():
+        if is_unattended():
             return
         # matplotlib is imported only when there is something to paint.
         from bayeslab.explore.panel import Panel

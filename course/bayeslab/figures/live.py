@@ -28,7 +28,7 @@ class StillPicture(NamedTuple):
     alt: str
 
 
-def being_graded() -> bool:
+def is_unattended() -> bool:
     """Whether a grader is running the notebook, so that nobody is there to look."""
     return bool(os.environ.get("NBGRADER_EXECUTION"))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from random import Random
 
-from bayeslab.figures.live import being_graded, show_live
+from bayeslab.figures.live import is_unattended, show_live
 from bayeslab.practice import kinds, text
 from bayeslab.practice.problem import Kind, Problem, draw
 from bayeslab.practice.widget import Practice
@@ -44,7 +44,7 @@ def lab(seed: int | None = None) -> None:
 
 
 def _show(mix: Sequence[Kind], seed: int | None) -> None:
-    if being_graded():
+    if is_unattended():
         return
     # The saved notebook always holds the same sample, so running it again changes nothing.
     sample = next(_problems(mix, seed or 0))

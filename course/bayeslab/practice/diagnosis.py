@@ -4,9 +4,9 @@ import math
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bayeslab.answers import FIGURES, agrees, read_number
+from bayeslab.answers import FIGURES, Form, agrees, read_number
 from bayeslab.methods import Method, explain, matching
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.problem import Problem, Step
 
 # Within this share of the answer, early rounding is the likely cause.
 _NEAR = 0.02

@@ -2,20 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import combinations
 from random import Random
 
-from bayeslab.answers import EVERY_FIGURE, FIGURES, agrees, round_to
+from bayeslab.answers import EVERY_FIGURE, FIGURES, Form, agrees, round_to
+from bayeslab.methods import matching, method_key
 from bayeslab.wrong_values import Values, slips
 
 _MOST_DRAWS = 1000
-
-
-class Form(Enum):
-    PROBABILITY = auto()
-    COUNT = auto()
-    NUMBER = auto()
 
 
 @dataclass(frozen=True)
@@ -39,10 +33,11 @@ class Step:
 
     @property
     def has_collision(self) -> bool:
-        """Whether some answer would fit two methods, the right one included."""
+        """Whether an answer could fit two methods, counting the right one cut a figure short."""
         values = [("right", self.answer), *self.wrong.items()]
-        return any(
-            key.split()[0] != other_key.split()[0] and self._confusable(value, other)
+        cut_short = round_to(self.answer, self.figures - 1)
+        return bool(matching(cut_short, self.wrong, self.figures)) or any(
+            method_key(key) != method_key(other_key) and self._confusable(value, other)
             for (key, value), (other_key, other) in combinations(values, 2)
         )
 

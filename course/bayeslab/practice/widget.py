@@ -6,15 +6,16 @@ from importlib.resources import files
 
 import ipywidgets
 
+from bayeslab.answers import Form
 from bayeslab.figures import palette
 from bayeslab.practice import text
 from bayeslab.practice.diagnosis import Outcome, Verdict, diagnose
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.problem import Problem, Step
 
 _PLACEHOLDERS = {
     Form.PROBABILITY: "such as 0.125, 12.5% or 1/8",
     Form.COUNT: "a count",
-    Form.NUMBER: "a number or a fraction",
+    Form.SIGNED: "a number or a fraction",
 }
 _STYLE = f".bl-practice {{--h: {palette.ORANGE}; --not-h: {palette.BLUE}}}" + (
     files("bayeslab.practice") / "widget.css"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -50,3 +52,9 @@ def test_a_count_must_be_exact():
 @given(st.text() | st.floats().map(str))
 def test_anything_typed_gets_a_message(typed):
     assert diagnose(PROBLEM, POSTERIOR, typed).message
+
+
+def test_a_draw_that_would_blame_a_right_but_short_answer_is_passed_over():
+    step = replace(POSTERIOR, answer=0.1667)
+    assert replace(step, methods={"joint_only": 0.1702}).has_collision
+    assert not replace(step, methods={"joint_only": 0.1802}).has_collision

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayeslab.answers import round_to
+from bayeslab.answers import Form, round_to
 from bayeslab.methods import METHODS
 from bayeslab.practice import kinds
 from bayeslab.practice.diagnosis import Outcome, diagnose
-from bayeslab.practice.problem import Form, Problem, Step, draw
+from bayeslab.practice.problem import Problem, Step, draw
 from bayeslab.practice.settings import SETTINGS, Scene
 from bayeslab.practice.wording import number
 
@@ -106,7 +106,7 @@ def test_the_odds_form_gives_what_counting_gives(seed):
 
 def test_a_kind_that_always_collides_is_reported():
     def ambiguous(_):
-        return Problem("", "", [Step("", Form.NUMBER, 2, "", "", {"ratio_only": 2.001})])
+        return Problem("", "", [Step("", Form.SIGNED, 2, "", "", {"ratio_only": 2.001})])
 
     with pytest.raises(RuntimeError, match="ambiguous"):
         draw(ambiguous, Random(0))

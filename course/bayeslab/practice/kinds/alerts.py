@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from bayeslab.answers import Form
 from bayeslab.practice.kinds.theorem import (
     false_positives,
     misses,
@@ -10,7 +11,7 @@ from bayeslab.practice.kinds.theorem import (
     true_negatives,
     true_positives,
 )
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import Scene
 from bayeslab.wrong_values import alerts, theorem
 
@@ -25,7 +26,7 @@ def false_per_true(random: Random) -> Problem:
         false_positives(s),
         Step(
             "False positives per true one",
-            Form.NUMBER,
+            Form.SIGNED,
             s.false_positives / s.true_positives,
             "Divide the false positives by the true ones.",
             f"{s.false_positives:,} / {s.true_positives:,}",
@@ -68,7 +69,7 @@ def workload(random: Random) -> Problem:
         total,
         Step(
             "Hours a week",
-            Form.NUMBER,
+            Form.SIGNED,
             total.answer * minutes / 60,
             "True or false, each takes the same time. Multiply, then turn minutes into hours.",
             f"{total.answer:,} × {minutes} / 60",
@@ -90,7 +91,7 @@ def cost_of_errors(random: Random) -> Problem:
         missed,
         Step(
             "Pounds a week",
-            Form.NUMBER,
+            Form.SIGNED,
             s.false_positives * alert_cost + missed.answer * miss_cost,
             "Price each kind of error at its own cost, and add.",
             f"{s.false_positives:,} × {alert_cost:,} + {missed.answer:,} × {miss_cost:,}",

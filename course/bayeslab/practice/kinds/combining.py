@@ -3,6 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
+from bayeslab.answers import Form
 from bayeslab.practice.kinds.odds import (
     negative_ratio,
     positive_ratio,
@@ -10,7 +11,7 @@ from bayeslab.practice.kinds.odds import (
     prior_odds,
     probability,
 )
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import Scene, draw_rate_percents
 from bayeslab.practice.wording import number, percent
 from bayeslab.wrong_values import Values, combining, odds
@@ -102,7 +103,7 @@ def checks_that_share_errors(random: Random) -> Problem:
         prior_odds(s),
         Step(
             "Ratio of the two together",
-            Form.NUMBER,
+            Form.SIGNED,
             ratio,
             "The checks are not independent. Treat “picked out by both” as one piece of evidence.",
             f"{number(h_both)} / {number(f_both)}",
@@ -182,7 +183,7 @@ def smoothed_word(random: Random) -> Problem:
     raw = {"unsmoothed": hits / cases * controls / false_hits} if false_hits else {}
     ratio = Step(
         "Likelihood ratio",
-        Form.NUMBER,
+        Form.SIGNED,
         rates[0].answer / rates[1].answer,
         "Divide the first smoothed rate by the second.",
         f"{number(rates[0].answer)} / {number(rates[1].answer)}",
@@ -213,7 +214,7 @@ def _ask_after_both(s: Scene) -> str:
 def _together(ratio: float, ratio2: float, methods: Values) -> Step:
     return Step(
         "Ratio of the two together",
-        Form.NUMBER,
+        Form.SIGNED,
         ratio * ratio2,
         "The results are conditionally independent, so their ratios multiply.",
         f"{number(ratio)} × {number(ratio2)}",

@@ -4,9 +4,10 @@ from dataclasses import replace
 from random import Random
 from statistics import NormalDist
 
+from bayeslab.answers import Form
 from bayeslab.practice.kinds.odds import measured_rates, posterior_odds, prior_odds, probability
 from bayeslab.practice.kinds.theorem import evidence, posterior
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import SETTINGS, Scene
 from bayeslab.practice.wording import number, percent
 from bayeslab.wrong_values import lab, odds
@@ -45,7 +46,7 @@ def reading_on_two_bells(random: Random) -> Problem:
         prior_odds(s),
         Step(
             "Likelihood ratio",
-            Form.NUMBER,
+            Form.SIGNED,
             ratio,
             f"Divide the height of the {s.yes} curve at {reading} by that of the {s.no} one. "
             "In Python a height is statistics.NormalDist(mean, sd).pdf(score).",
@@ -71,7 +72,7 @@ def claims_against_outcomes(random: Random) -> Problem:
     steps = (
         Step(
             "Errors expected",
-            Form.NUMBER,
+            Form.SIGNED,
             expected,
             f"If the claim were true, what share of those {things} would be {no}? "
             "Turn that into a number of cases.",
@@ -80,7 +81,7 @@ def claims_against_outcomes(random: Random) -> Problem:
         ),
         Step(
             "Errors made for each one expected",
-            Form.NUMBER,
+            Form.SIGNED,
             errors / expected,
             "Count the errors that it really made, and divide by the number expected.",
             f"({n} − {n - errors}) / {number(expected)}",

@@ -4,7 +4,8 @@ from dataclasses import replace
 from math import log10
 from random import Random
 
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.answers import Form
+from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import Scene
 from bayeslab.practice.wording import number
 from bayeslab.probability import log_odds, probability_from_odds, to_odds
@@ -62,7 +63,7 @@ def weight_of_evidence(random: Random) -> Problem:
         f"One {s.thing} is {s.seen}. What are the log-odds, in base 10, that it is {s.yes}?",
         Step(
             "Prior log-odds",
-            Form.NUMBER,
+            Form.SIGNED,
             log_odds(s.p),
             "Turn the base rate into odds, and take their logarithm.",
             f"log₁₀({number(s.p)} / {number(1 - s.p)})",
@@ -70,7 +71,7 @@ def weight_of_evidence(random: Random) -> Problem:
         ),
         Step(
             "Weight of evidence",
-            Form.NUMBER,
+            Form.SIGNED,
             log10(ratio),
             "The weight of the evidence is the logarithm of its likelihood ratio.",
             f"log₁₀({ratio})",
@@ -78,7 +79,7 @@ def weight_of_evidence(random: Random) -> Problem:
         ),
         Step(
             "Posterior log-odds",
-            Form.NUMBER,
+            Form.SIGNED,
             log_odds(s.p) + log10(ratio),
             "Add the weight to the prior log-odds.",
             f"log₁₀({number(s.p)} / {number(1 - s.p)}) + log₁₀({ratio})",
@@ -90,7 +91,7 @@ def weight_of_evidence(random: Random) -> Problem:
 def prior_odds(s: Scene) -> Step:
     return Step(
         "Prior odds",
-        Form.NUMBER,
+        Form.SIGNED,
         to_odds(s.p),
         f"Before the evidence, how do the {s.yes} {s.things} compare with the {s.no} ones?",
         f"{number(s.p)} / {number(1 - s.p)}",
@@ -101,7 +102,7 @@ def prior_odds(s: Scene) -> Step:
 def positive_ratio(h: float, f: float, s: Scene, label: str = "Likelihood ratio") -> Step:
     return Step(
         label,
-        Form.NUMBER,
+        Form.SIGNED,
         h / f,
         f"Divide the rate of that result among {s.yes} {s.things} by its rate among {s.no} ones.",
         f"{number(h)} / {number(f)}",
@@ -112,7 +113,7 @@ def positive_ratio(h: float, f: float, s: Scene, label: str = "Likelihood ratio"
 def negative_ratio(s: Scene) -> Step:
     return Step(
         f"Ratio of being {s.unseen}",
-        Form.NUMBER,
+        Form.SIGNED,
         (1 - s.h) / (1 - s.f),
         f"This result has a ratio of its own: P({s.unseen} | {s.yes}) / P({s.unseen} | {s.no}).",
         f"{number(1 - s.h)} / {number(1 - s.f)}",
@@ -123,7 +124,7 @@ def negative_ratio(s: Scene) -> Step:
 def posterior_odds(s: Scene, ratio: float) -> Step:
     return Step(
         "Posterior odds",
-        Form.NUMBER,
+        Form.SIGNED,
         to_odds(s.p) * ratio,
         "Multiply the prior odds by the likelihood ratio.",
         f"{number(to_odds(s.p))} × {number(ratio)}",

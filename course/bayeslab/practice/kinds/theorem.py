@@ -3,7 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from bayeslab.practice.problem import Form, Problem, Step
+from bayeslab.answers import Form
+from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import Scene
 from bayeslab.practice.wording import number, percent
 from bayeslab.probability import bayes, total_probability
