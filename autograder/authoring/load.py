@@ -1,6 +1,7 @@
 """Reading `source/<assignment>/` into an `Assignment`."""
 
 import sys
+from itertools import combinations
 from typing import Any
 
 from autograder.authoring.exercises import find_exercises, headings
@@ -48,6 +49,7 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
         )
         for stem, each in versions.items()
     )
+    _refuse_copies(name, notebooks)
     texts = (cell.released for cell in notebooks[0].cells if cell.cell_type == "markdown")
     assignment = Assignment(
         name=name,
@@ -60,6 +62,17 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     )
     released = {f"{stem}.ipynb": each.released_file() for stem, each in versions.items()}
     return Assignment.from_json(assignment.to_json()), released  # without nbformat's own types
+
+
+def _refuse_copies(name: str, notebooks: tuple[SourceNotebook, ...]) -> None:
+    """A spare copy would be handed out too, and halve the grade of all who hand in one notebook."""
+    tagged = {nb.name: {(c.grade_id, c.source) for c in nb.cells if c.grade_id} for nb in notebooks}
+    for one, other in combinations(sorted(tagged, key=len), 2):
+        if 2 * len(tagged[one] & tagged[other]) > max(len(tagged[one]), len(tagged[other])):
+            raise CourseError(
+                f"source/{name}/{other}.ipynb is mostly a copy of {one}.ipynb, so its exercises "
+                "would count twice. Move one of them out of source/."
+            )
 
 
 def _cell(source: Any, master: Any, released: Any) -> SourceCell:

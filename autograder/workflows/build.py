@@ -82,6 +82,12 @@ def _check_scores(job: Job, release: Files) -> None:
         assignment.exercises, results["model"].exercises, results["blank"].exercises, strict=True
     ):
         where = f"{exercise.notebook}.ipynb, cell {exercise.id}"
+        # nbgrader gives a new test cell 0 points, and then the model scores all of them.
+        if not exercise.points and (offered := sum(step.possible for step in full.steps)):
+            raise CourseError(
+                f"{where}: the test gives {offered:g} points, but the cell is worth 0. "
+                "Set its points in the Create Assignment panel."
+            )
         if not exercise.written and abs((full.score or 0) - exercise.points) > 1e-6:
             raise CourseError(
                 f"{where}: the model solution scores {full.score:g} of {exercise.points:g} when "

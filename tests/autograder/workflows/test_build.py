@@ -13,11 +13,13 @@ from tests.support.notebooks import ROOT, Notebook, answer, cell, hidden, tagged
 
 SOLUTION = "posterior = 0.25 * 0.8 / (0.25 * 0.8 + 0.75 * 0.1)"
 ANSWER, TEST = answer("a", SOLUTION), hidden("t", "assert abs(posterior - 8 / 11) < 1e-9")
+STEP = "from autograder.model.results import Score, Step\nScore(Step('P', 2 * (posterior > 0), 2))"
 
 FAULTS = {
     "wrong_model": ([answer("a", "posterior = 1"), TEST], "cell t: the model solution fails"),
     "broken_model": ([answer("a", "posterior = 1 / 0"), TEST], "cell a raised ZeroDivisionError"),
     "wrong_points": ([ANSWER, hidden("t", "1.0 if posterior else 0", 2)], "cell t: .* worth 2"),
+    "points_left_at_zero": ([ANSWER, hidden("t", STEP, 0)], "cell t: .* worth 0"),
     "blank_passes": ([ANSWER, hidden("t", "assert True")], "cell t: a blank notebook scores 1"),
     "misspelt_delimiter": (
         [ANSWER, tagged("t", "# begin hidden test\nassert posterior", points=1)],
@@ -64,6 +66,14 @@ def test_a_solution_in_a_file_beside_the_notebook_is_a_leak(tmp_path):
     Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
     (course.source("hw") / "notes.py").write_text(SOLUTION)
     with pytest.raises(CourseError, match=r"cell a: its solution is also in hw/notes\.py"):
+        build(course)
+
+
+def test_a_spare_copy_of_a_notebook_is_not_taken_for_a_second_one(tmp_path):
+    course = Course(tmp_path)
+    for name in ("hw", "hw-Copy1"):
+        Notebook.of(ANSWER, TEST).save(course.source("hw") / f"{name}.ipynb")
+    with pytest.raises(CourseError, match=r"hw-Copy1\.ipynb is mostly a copy of hw\.ipynb"):
         build(course)
 
 
