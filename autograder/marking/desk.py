@@ -1,9 +1,12 @@
 """One question laid out for marking: finding an answer, and saving a mark or a rubric."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from unicodedata import combining, normalize
 
+from autograder.lms.wording import listed
 from autograder.model.errors import CourseError
 from autograder.model.results import ExerciseResult, Result
 from autograder.pages.words import number
@@ -70,16 +73,23 @@ class Desk:
         return (free or waiting or [self.queue[max(here, 0)]])[0]
 
     def search(self, text: str, names: dict[str, str]) -> Place:
-        wanted = text.strip().casefold()
-        spellings = {
-            p: (p.student.casefold(), names.get(p.student, "").casefold()) for p in self.queue
-        }
-        found = [place for place, known in spellings.items() if wanted in known] or [
-            place for place, known in spellings.items() if any(wanted in one for one in known)
-        ]
-        if len(found) != 1:
-            count = f"{len(found)} students match" if found else "No graded work matches"
-            raise CourseError(f"{count} “{text}”. Type the student's id.")
+        """By id, or by the words of a name in any order, with or without their accents."""
+        wanted = _words(text)
+        known = {p: (_words(p.student), _words(names.get(p.student, ""))) for p in self.queue}
+        found = (
+            [place for place in known if place.student == text.strip()]
+            or [place for place, spellings in known.items() if wanted in spellings]
+            or [
+                place
+                for place, (id, name) in known.items()
+                if wanted and all(word in " ".join(id + name) for word in wanted)
+            ]
+        )
+        if not found:
+            raise CourseError(f"No graded work matches “{text}”. Type the student's id.")
+        if len(found) > 1:
+            ids = listed(sorted(place.student for place in found))
+            raise CourseError(f"{len(found)} students match “{text}”. Type one's id: {ids}.")
         return found[0]
 
     def script(self, place_id: str) -> Script:
@@ -140,3 +150,8 @@ class Desk:
         if not all(abs(item.points) <= max(most, item.source_points or 0) for item in rubric.items):
             raise CourseError(f"An item can add or take away at most {number(most)}.")
         self.marks.change_rubric(self.key, rubric, given)
+
+
+def _words(text: str) -> list[str]:
+    letters = (c for c in normalize("NFKD", text.casefold()) if not combining(c))
+    return sorted(re.findall(r"\w+", "".join(letters)))

@@ -102,6 +102,7 @@ function go(request) {
     const reply = await ask("show", request);
     moves -= 1;
     draw(reply);
+    if (request.move === "waiting" && !view.waiting) $("status").textContent = "All marked";
     if (!moves && "comment" in typed) $("comment").value = (typed = appended(typed)).comment;
   });
   // Whatever is typed from now on is meant for the answer that is on its way.
