@@ -10,6 +10,8 @@ from autograder.model.words import counted
 from autograder.pages.summary import shared_ids
 from autograder.pages.words import number, titles
 
+UNMARKED = "Unmarked answers"
+
 
 @dataclass(frozen=True)
 class Concern:
@@ -59,14 +61,21 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             urgent=any(note.attention for note in notes),
         ),
         among(
+            "Hand-ins to check",
+            "Check whose work this is, and that the right version was graded.",
+            lambda s: (
+                n.text for n in s.notes if n.attention and s.lines and n not in s.result.notes
+            ),
+        ),
+        among(
             "Repaired by a guess",
             "These have a score, but check that the guess was fair.",
-            lambda s: (note.text for note in s.notes if note.attention and s.lines),
+            lambda s: (note.text for note in s.result.notes if note.attention and s.lines),
         ),
         among(
             "Marks reopened",
             f"The answer or its rubric changed after marking. {mark} shows the old mark.",
-            lambda s: (f"{title(line)}." for line in s.lines if line.mark.reopened),
+            lambda s: (f"“{title(line)}”" for line in s.lines if line.mark.reopened),
         ),
         among(
             "Marks above the maximum",
@@ -78,7 +87,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             ),
         ),
         Concern(
-            "Unmarked answers",
+            UNMARKED,
             f"Scores leave these out until you run {mark}.",
             sum(waiting.values()),
             [(None, f"{counted(n, 'answer')} to “{name}”") for name, n in waiting.items() if n],

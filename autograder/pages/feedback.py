@@ -1,5 +1,7 @@
 """Each student's feedback: one self-contained page for each notebook."""
 
+import shutil
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from autograder.model.standing import Standing
 from autograder.pages.stamps import opens_with, stamp
 from autograder.pages.words import titles
 
-_SECRET = "submission_secret.txt"
+_SECRET, _TIMESTAMP = "submission_secret.txt", "timestamp.txt"
 
 
 class Feedback:
@@ -51,7 +53,7 @@ class Feedback:
         """Remove our pages for work that is no longer in the gradebook."""
         for folder in self._course.root.glob("feedback/*"):
             if folder.name not in students:
-                _remove_pages(folder / self._assignment.name, keeping=set())
+                _remove_feedback(folder / self._assignment.name)
 
     def _prepare_release(self, standing: Standing, folder: Path) -> None:
         """`nbgrader release_feedback` stops for everyone if one folder lacks either file."""
@@ -65,7 +67,16 @@ class Feedback:
             secret = blake2b(stamp(self._assignment.digest, standing.student)).hexdigest().encode()
         # The pages are written after these, so an interrupted run writes these again.
         (folder / _SECRET).write_bytes(secret)
-        (folder / "timestamp.txt").write_bytes((standing.result.timestamp or "").encode())
+        (folder / _TIMESTAMP).write_bytes((standing.result.timestamp or "").encode())
+
+
+def _remove_feedback(folder: Path) -> None:
+    """Whatever else someone put there stays, and so do the files that release it."""
+    _remove_pages(folder, keeping=set())
+    if folder.is_dir() and {path.name for path in folder.iterdir()} <= {_SECRET, _TIMESTAMP}:
+        shutil.rmtree(folder)
+        with suppress(OSError):  # it holds their other assignments
+            folder.parent.rmdir()
 
 
 def _remove_pages(folder: Path, keeping: set[Path]) -> None:

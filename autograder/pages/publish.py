@@ -42,6 +42,7 @@ def publish(
             standings = gathered(with_feedback())
         feedback.keep_only({s.student for s in standings if s.result.status != "missing"})
         book.set_penalties(assignment.name, _penalties(standings))
+        book.give_names({s.student: s.name for s in standings if s.name})
         write_whole(reports / "grades.csv", grades_csv(assignment, standings))
         notes = class_notes(course, assignment.name)
         current = stamp(assignment, stamps, notes)

@@ -178,6 +178,15 @@ class Gradebook:
                     changes,
                 )
 
+    def give_names(self, names: Mapping[str, str]) -> None:
+        """Name those whom formgrader would list as "None, None". A name typed there stays."""
+        query = "SELECT id FROM student WHERE first_name IS NULL AND last_name IS NULL"
+        nameless = [student for (student,) in self._db.execute(query) if student in names]
+        if nameless:
+            with transaction(self._db):
+                for student in nameless:
+                    submissions.give_name(self._db, student, names[student])
+
     def _record(self, assignment: Assignment, result: Result, fingerprint: str) -> None:
         db, name, student = self._db, assignment.name, storable(result.student)
         readable = result.status in ("graded", "repaired")

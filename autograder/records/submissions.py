@@ -1,10 +1,12 @@
 """nbgrader's rows for one student's submission, as `nbgrader autograde` would leave them."""
 
+import re
 from datetime import datetime
 from sqlite3 import Connection
 
 from autograder.model.assignment import Assignment
 from autograder.model.results import Result
+from autograder.records.database import storable
 from autograder.records.structure import NEW_ID
 
 _SUBMISSION = """SELECT s.id FROM submitted_assignment s
@@ -73,6 +75,18 @@ def write(db: Connection, assignment: Assignment, student: str, result: Result) 
     db.executemany(
         "UPDATE comment SET auto_comment = ? WHERE id = ?",
         [("No response." if tuple(key) in blank else None, row) for row, *key in comments],
+    )
+
+
+def give_name(db: Connection, student: str, name: str) -> None:
+    # Formgrader prints a name as HTML, unescaped.
+    name = storable(re.sub(r'[<>&"]', "", name))
+    last, comma, first = name.partition(",")
+    if not comma:
+        first, _, last = name.rpartition(" ")
+    db.execute(
+        "UPDATE student SET first_name = ?, last_name = ? WHERE id = ?",
+        (first.strip(), last.strip(), student),
     )
 
 
