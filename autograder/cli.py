@@ -1,7 +1,6 @@
 """The `bayes-course` command. Each verb imports its workflow late, so that `--help` is instant."""
 
 import errno
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,19 @@ from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.workflows.terminal import say
 
+
+def _assignment_name(context: click.Context, _: click.Parameter, value: str) -> str:
+    """Also takes `source/ps1/`, as a shell completes it."""
+    if Path(value).is_file() or value.lower().endswith(".zip"):
+        raise click.UsageError(
+            f"{value} is a file. Name the assignment first, as in `{context.command_path} ps1`."
+        )
+    return Path(value).name
+
+
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_assignment = click.argument("name", metavar="ASSIGNMENT", callback=lambda _, __, v: Path(v).name)
+_assignment = click.argument("name", metavar="ASSIGNMENT", callback=_assignment_name)
 _unconfined = click.option(
     "--unconfined", is_flag=True, help="Run student code with your own rights."
 )
@@ -93,15 +102,13 @@ def lab(jupyter_options: tuple[str, ...]) -> None:
 def build(unconfined: bool) -> None:
     """Make release/ and the students' zip from source/, and verify them."""
     from autograder.workflows.build import build
+    from autograder.workflows.summary import show_release
 
     course = _course()
-    students_zip = build(course, unconfined)
-    say(f"Built {', '.join(course.assignments())}.")
-    say("The model solutions score 100%, blanks score 0, and no solution or hidden test goes out.")
-    say(f"Give your students {os.path.relpath(students_zip)}")
+    show_release(course, build(course, unconfined))
 
 
-@main.command()
+@main.command(context_settings={"allow_extra_args": True})
 @_assignment
 @click.argument("download", metavar="[ZIP_OR_FOLDER]", type=_EXISTING, required=False)
 @click.option("--sheet", type=_FILE, help="The platform's grade sheet, as a roster.")
@@ -111,9 +118,8 @@ def build(unconfined: bool) -> None:
 @click.option(
     "--timeout",
     type=click.FloatRange(0.1, 3600),
-    default=10.0,
     metavar="SECONDS",
-    help="For each cell or test. Default: 10.",
+    help="For each cell or test. It is remembered; at first it is 10.",
 )
 @click.option("--force", is_flag=True, help="Grade again what has not changed. Marks are kept.")
 @_solutions
@@ -123,6 +129,11 @@ def grade(name: str, **options: Any) -> None:
 
     Without a download, grade what is in submitted/.
     """
+    if extra := click.get_current_context().args:
+        raise click.UsageError(
+            f"{extra[0]} is one file too many. Give one zip or folder at a time, "
+            "and put --sheet before a grade sheet."
+        )
     from autograder.workflows.grade import grade
     from autograder.workflows.summary import show_outcome
 

@@ -60,8 +60,8 @@ class Deadlines:
         if dates.untimed and assignment_name in self._settings.due:
             texts.append(
                 f"The download does not say when these handed in, so they do not count as late: "
-                f"{listed(dates.untimed)}. Give Moodle's worksheet with --sheet, or the times "
-                f"under [handed_in.{assignment_name}] in {FILE_NAME}."
+                f"{listed(dates.untimed)}. Give the times under [handed_in.{assignment_name}] in "
+                f"{FILE_NAME} or, on Moodle, give the worksheet with --sheet."
             )
         if dates.other_zones and assignment_name in self._settings.due:
             texts.append(

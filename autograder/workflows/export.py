@@ -10,7 +10,6 @@ from autograder.lms.roster import class_notes
 from autograder.lms.sheet import read_sheet
 from autograder.lms.upload import fill_in
 from autograder.lms.wording import listed
-from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.files import write_whole
@@ -18,7 +17,7 @@ from autograder.model.lock import exclusive
 from autograder.model.results import Note
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
-from autograder.workflows.regrading import out_of_date
+from autograder.workflows.regrading import graded_assignment
 
 
 def export(
@@ -34,7 +33,8 @@ def export(
         raise CourseError(f"The sheet is written as text, not as {out}. Use --out {name}.csv.")
     grade_sheet = read_sheet(sheet)
     with exclusive(course):
-        assignment = _graded(course, name)
+        with Gradebook(course) as book:
+            assignment = graded_assignment(course, name, book)
         target = find_column(grade_sheet, assignment, column)
         register = take_in_sheet(course, name, grade_sheet)
         if has_other_numbers(register):
@@ -48,19 +48,11 @@ def export(
         write_whole(out, grade_sheet.table.to_bytes())
         pages = out.with_name(f"{out.stem}-feedback.zip")
         notes += write_feedback_zip(course, register, grade_sheet.platform, pages)
+        if unfinished := [standing.student for standing in standings if standing.unmarked]:
+            text = f"The pages of {listed(unfinished)} lack marks. Export again after marking."
+            notes.append(Note(text, attention=True))
         to_settle = [note for note in class_notes(course, name) if note.attention]
+    if sheet.suffix.lower() in (".xls", ".tsv", ".txt") and out.suffix.lower() == ".csv":
+        text = f"{out} has the form of {sheet.name}. If the platform refuses it, rename it "
+        notes.append(Note(f"{text}{out.stem}{sheet.suffix}."))
     return [Note(f"Wrote {out}, for {grade_sheet.platform.name}."), *notes, *to_settle]
-
-
-def _graded(course: Course, name: str) -> Assignment:
-    """The assignment as it was graded, provided that those grades still hold."""
-    with Gradebook(course) as book:
-        stale, assignment = out_of_date(course, name, book), book.assignment(name)
-    if assignment is None:
-        raise CourseError(f"{name} has not been graded. Run `bayes-course grade {name}` first.")
-    if stale:
-        raise CourseError(
-            f"The work or the tests have changed since grading, for {listed(stale)}. "
-            f"Run `bayes-course grade {name}` first."
-        )
-    return assignment

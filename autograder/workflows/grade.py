@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.load import source_digest
-from autograder.grading.tasks import DEFAULT_SECONDS, Job
+from autograder.grading.tasks import Job
 from autograder.lms.deadlines import load_deadlines
 from autograder.lms.intake import take_in
-from autograder.lms.roster import class_notes, enrolments, former_ids
+from autograder.lms.roster import class_notes, enrolments
+from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.lock import exclusive
@@ -16,12 +17,19 @@ from autograder.model.standing import Standing
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
 from autograder.workflows.moves import moves
-from autograder.workflows.regrading import current_assignment, forget_departed, regrade
+from autograder.workflows.regrading import (
+    current_assignment,
+    follow_renamed,
+    forget_departed,
+    last_timeout,
+    regrade,
+)
 from autograder.workflows.terminal import with_progress_bar
 
 
 @dataclass(frozen=True)
 class Outcome:
+    assignment: Assignment
     standings: list[Standing]
     graded_now: list[str]
     moves: list[str]
@@ -34,7 +42,7 @@ def grade(
     download: Path | None = None,
     sheet: Path | None = None,
     jobs: int | None = None,
-    timeout: float = DEFAULT_SECONDS,
+    timeout: float | None = None,
     force: bool = False,
     unconfined: bool = False,
     solutions: bool | None = None,
@@ -47,8 +55,7 @@ def grade(
         with Gradebook(course) as book:
             assignment = current_assignment(course, name, book)
             take_in(course, assignment, download, sheet)
-            for old, new in former_ids(course, name).items():
-                book.rename(name, old, new)
+            follow_renamed(course, name, book)
             students = course.students(name)
             if not students and not enrolments(course, name):
                 raise CourseError(
@@ -56,9 +63,11 @@ def grade(
                     f"Give the download too: bayes-course grade {name} ZIP_OR_FOLDER"
                 )
             forget_departed(course, name, book)
-            job = Job(course, assignment, timeout, confined=not unconfined)
+            job = Job(
+                course, assignment, timeout or last_timeout(book, name), confined=not unconfined
+            )
             causes = regrade(job, book, students, jobs, force, with_progress_bar)
         before = grades.read_bytes() if grades.is_file() else b""
         standings = publish(course, assignment, solutions)
         moved = list(moves(before, grades.read_bytes(), causes)) if before else []
-        return Outcome(standings, list(causes), moved, class_notes(course, name))
+        return Outcome(assignment, standings, list(causes), moved, class_notes(course, name))

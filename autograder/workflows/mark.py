@@ -7,24 +7,17 @@ from autograder.model.errors import CourseError
 from autograder.model.lock import exclusive
 from autograder.model.words import counted
 from autograder.records.gradebook import Gradebook
-from autograder.workflows.regrading import out_of_date
+from autograder.workflows.regrading import graded_assignment
 
 
 def mark(course: Course, name: str, port: int | None = None, open_browser: bool = True) -> None:
-    if not course.gradebook.exists():
-        raise CourseError(f"Nothing has been graded here. Run `bayes-course grade {name}` first.")
-    session = Session(course, name)
     with exclusive(course), Gradebook(course) as book:
-        session.page(xsrf="")  # says why, if there is nothing to mark
-        if course.source(name).is_dir() and (stale := out_of_date(course, name, book)):
-            raise CourseError(
-                f"The tests or the work changed since grading ({counted(len(stale), 'student')}). "
-                f"Run `bayes-course grade {name}` first. It keeps the marks given so far."
-            )
+        if not graded_assignment(course, name, book).exercises:
+            raise CourseError(f"{name} has no graded cell, so there is nothing to mark.")
 
     from autograder.marking.server import make_server
 
-    server = make_server(session, port, open_browser)
+    server = make_server(Session(course, name), port, open_browser)
     print(f"Mark {name} at {server.link}\nEach mark is saved at once. Ctrl-C stops.", flush=True)
     server.start()
     unmarked = sum(standing.unmarked for standing in refresh(course, name))

@@ -15,18 +15,25 @@ def moves(before: bytes, after: bytes, causes: Mapping[str, str]) -> Iterator[st
         if old is None or _score(old) == _score(new):
             continue
         changed = [
-            f"{name} {old.get(name) or 'none'} → {new.get(name) or 'none'}"
+            _change(name, old.get(name), new.get(name))
             for name in dict.fromkeys((*new, *old))
             if name and name not in COLUMNS and old.get(name) != new.get(name)
         ]
         reasons = []
         if changed:
-            cause = causes.get(student.removeprefix("'")) or "marks or an earlier run"
+            cause = causes.get(student.removeprefix("'"), "marks or an earlier run") or "new work"
             has_scores = old.get("score") and new["score"]
             reasons.append(f"{cause}: {', '.join(changed)}" if has_scores else cause)
         if old.get("late_penalty") != new["late_penalty"]:
             reasons.append(f"late penalty {old.get('late_penalty')} → {new['late_penalty']}")
-        yield f"{student}: {_score(old)} → {_score(new)} ({'; '.join(reasons) or 'new files'})"
+        yield f"{student}: {_score(old)} → {_score(new)} ({'; '.join(reasons) or 'new work'})"
+
+
+def _change(exercise: str, old: str | None, new: str | None) -> str:
+    was, now = old or "unmarked", new or "unmarked"
+    if old is None:
+        return f"{exercise} added ({now})"
+    return f"{exercise} removed (was {was})" if new is None else f"{exercise} {was} → {now}"
 
 
 def _score(row: Mapping[str, str]) -> str:

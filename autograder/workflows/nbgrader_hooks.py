@@ -1,10 +1,11 @@
 """Where nbgrader's own commands and formgrader's buttons hand over to this package."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fnmatch import filter as matching
 from pathlib import Path
-from typing import Any
 
-import nbformat
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from traitlets.config import Config
 
 from autograder.authoring import handout
@@ -14,43 +15,76 @@ from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.lock import exclusive
 from autograder.pages.publish import publish
+from autograder.pages.words import number
 from autograder.records.gradebook import Gradebook
-from autograder.workflows.regrading import current_assignment, regrade
+from autograder.workflows.regrading import (
+    current_assignment,
+    graded_assignment,
+    last_timeout,
+    regrade,
+)
 
 
 def connect(config: Config, root: Path) -> None:
     """Called by the course's `nbgrader_config.py`."""
     course = Course(root.resolve())
 
-    class IsolatedAutograde(NbGraderPreprocessor):
-        def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-            return _autograde(course, **resources["nbgrader"]), resources
-
     def add_library(assignment: str, **_: object) -> None:
         handout.write_files(course.release(assignment), handout.library())
 
-    def replace_feedback(assignment: str, **_: object) -> None:
-        """nbgrader's page shows what cells printed, which may repeat a hidden test's inputs."""
-        with Gradebook(course) as book:
-            saved = book.assignment(assignment)
-        if saved:
-            publish(course, saved)
-
     config.CourseDirectory.root = str(course.root)
-    config.Autograde.sanitize_preprocessors = [IsolatedAutograde]
-    config.Autograde.autograde_preprocessors = []
     config.GenerateAssignment.preprocessors.append(StampRelease)
     config.GenerateAssignment.post_convert_hook = add_library
-    config.GenerateFeedback.post_convert_hook = replace_feedback
+    # No setting reaches far enough. Before any preprocessor runs, nbgrader deletes the graded copy
+    # of a renamed notebook, and records a submission worth 0 for one that it cannot read.
+    Autograde.start = _autograde
+    # Its own page shows what cells printed, which may repeat a hidden test's inputs.
+    GenerateFeedback.start = _generate_feedback
 
 
-def _autograde(course: Course, student: str, assignment: str, notebook: str, **_: object) -> Any:
-    with exclusive(course):
-        with Gradebook(course) as book:
-            job = Job(course, current_assignment(course, assignment, book))
-            regrade(job, book, [student])
-            result = book.result(assignment, student)
-        publish(course, job.assignment)
-    if result and result.status == "unreadable":
-        raise CourseError(" ".join(note.text for note in result.notes))
-    return nbformat.read(course.autograded(student, assignment) / f"{notebook}.ipynb", 4)
+def _autograde(command: Autograde) -> None:
+    chosen, unreadable = command.coursedir, []
+    with _course_of(command) as course:
+        for name in _assignments(course, command):
+            students = matching(course.students(name), chosen.student_id or "*")
+            students = [s for s in students if s not in chosen.student_id_exclude.split(",")]
+            if not students:
+                raise CourseError(f"There is no work in submitted/{chosen.student_id}/{name}/.")
+            with Gradebook(course) as book:
+                job = Job(course, current_assignment(course, name, book), last_timeout(book, name))
+                regrade(job, book, students, force=command.force)
+            for standing in publish(course, job.assignment):
+                if standing.student in students:
+                    notes = " ".join(note.text for note in standing.result.notes)
+                    score = number(standing.score) or "no score"
+                    line = f"{standing.student}, {name}: {score}. {notes}".strip()
+                    command.log.info("%s", line)
+                    unreadable += [line] * (standing.result.status == "unreadable")
+        if unreadable:
+            raise CourseError("\n".join([*unreadable, "Ask for the notebook again."]))
+
+
+def _generate_feedback(command: GenerateFeedback) -> None:
+    with _course_of(command) as course:
+        for name in _assignments(course, command):
+            with Gradebook(course) as book:
+                assignment = graded_assignment(course, name, book)
+            publish(course, assignment)
+            command.log.info("The feedback for %s is up to date.", name)
+
+
+def _assignments(course: Course, command: Autograde | GenerateFeedback) -> list[str]:
+    pattern = command.coursedir.assignment_id
+    return matching(course.assignments(), pattern) or [pattern]
+
+
+@contextmanager
+def _course_of(command: Autograde | GenerateFeedback) -> Iterator[Course]:
+    """Holds the course's lock, and reports an error in the way that nbgrader expects."""
+    course = Course(Path(command.coursedir.root).resolve())
+    try:
+        with exclusive(course):
+            yield course
+    except CourseError as error:
+        command.log.error("%s", error)
+        raise NbGraderException(str(error)) from None

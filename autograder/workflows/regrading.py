@@ -2,15 +2,19 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from autograder.authoring.load import load_assignment, reader_digest, source_digest
 from autograder.grading.fingerprints import Fingerprint
 from autograder.grading.panel import GRADER_FAILED, grade_all
 from autograder.grading.reading.files import TIMESTAMP, HandedIn
-from autograder.grading.tasks import Graded, Job, Task
+from autograder.grading.tasks import DEFAULT_SECONDS, Graded, Job, Task
+from autograder.lms.roster import former_ids
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
+from autograder.model.errors import CourseError
 from autograder.model.files import write_whole
+from autograder.model.words import counted
 from autograder.records.gradebook import Gradebook
 
 Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]
@@ -22,6 +26,27 @@ def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment
     if saved and (saved.digest, saved.reader) == (source_digest(course, name), reader_digest()):
         return saved
     return load_assignment(course, name)
+
+
+def graded_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
+    """The assignment as it was graded, provided that those grades still hold."""
+    assignment, advice = book.assignment(name), f"Run `bayes-course grade {name}` first."
+    if assignment is None or not book.fingerprints(name):
+        source_digest(course, name)  # refuses a mistyped name
+        raise CourseError(f"No work has been graded for {name}. {advice}")
+    if course.source(name).is_dir() and (stale := out_of_date(course, name, book)):
+        raise CourseError(
+            f"The tests or the work have changed since grading ({counted(len(stale), 'student')}). "
+            f"{advice} It keeps the marks given so far."
+        )
+    return assignment
+
+
+def last_timeout(book: Gradebook, name: str) -> float:
+    """A longer limit that had to be given on every run would, once forgotten, lower scores."""
+    settings = {Fingerprint.parse(text).settings for text in book.fingerprints(name).values()}
+    used = [float(each.partition(",")[0]) for each in settings if "," in each]
+    return max(used, default=DEFAULT_SECONDS)
 
 
 def out_of_date(course: Course, name: str, book: Gradebook) -> list[str]:
@@ -71,8 +96,22 @@ def regrade(
 
 def forget_departed(course: Course, name: str, book: Gradebook) -> None:
     for student in book.fingerprints(name).keys() - set(course.students(name)):
-        shutil.rmtree(course.autograded(student, name), ignore_errors=True)
+        _remove_autograded(course, student, name)
         book.forget(name, student)
+
+
+def follow_renamed(course: Course, name: str, book: Gradebook) -> None:
+    """Results and marks follow work that has turned out to be another id's."""
+    for old, new in former_ids(course, name).items():
+        _remove_autograded(course, old, name)
+        book.rename(name, old, new)
+
+
+def _remove_autograded(course: Course, student: str, name: str) -> None:
+    folder = course.autograded(student, name)
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # it holds their other assignments
+        folder.parent.rmdir()
 
 
 def _lacks_files(job: Job, book: Gradebook, student: str) -> bool:

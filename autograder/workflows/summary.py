@@ -1,41 +1,62 @@
-"""The few lines that `grade` ends with."""
+"""The few lines that `build` and `grade` end with."""
 
 import os
 from collections import Counter
+from pathlib import Path
+from typing import get_args
 
 from autograder.model.course import Course
+from autograder.model.results import Status
+from autograder.model.standing import Standing
 from autograder.model.words import counted
+from autograder.pages.attention import UNMARKED, Concern, concerns
+from autograder.records.gradebook import Gradebook
 from autograder.workflows.grade import Outcome
 from autograder.workflows.terminal import say
 
-_MOST_LISTED = 20
+_MOST_LISTED = 10
+
+
+def show_release(course: Course, students_zip: Path) -> None:
+    with Gradebook(course) as book:
+        for built in filter(None, map(book.assignment, course.assignments())):
+            files = ", ".join(f"{notebook.name}.ipynb" for notebook in built.notebooks)
+            say(
+                f"Built {built.name}: {counted(len(built.exercises), 'exercise')}, "
+                f"{counted(built.max_score, 'point')}, in {files}"
+            )
+    say("The model solutions score 100%, blanks score 0, and no solution or hidden test goes out.")
+    say(f"Give your students {os.path.relpath(students_zip)}")
 
 
 def show_outcome(course: Course, name: str, outcome: Outcome) -> None:
     standings = outcome.standings
     statuses = Counter(standing.result.status for standing in standings)
     unchanged = len(standings) - statuses["missing"] - len(outcome.graded_now)
-    tally = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
+    tally = ", ".join(f"{statuses[each]} {each}" for each in get_args(Status) if statuses[each])
     say(f"{name}: {tally}. {len(outcome.graded_now)} graded now, {unchanged} unchanged.")
     if outcome.moves:
         say(f"\n{counted(len(outcome.moves), 'score')} moved:\n  " + "\n  ".join(outcome.moves))
-
-    to_see = [
-        f"{standing.student}: {' '.join(texts)}"
-        for standing in standings
-        if (texts := [note.text for note in standing.notes if note.attention])
-    ]
-    if missing := [s.name or s.student for s in standings if s.result.status == "missing"]:
-        to_see.insert(0, f"Handed in nothing: {'; '.join(missing)}")
-    if len(to_see) > _MOST_LISTED:
-        to_see[_MOST_LISTED:] = [f"... and {len(to_see) - _MOST_LISTED} more, in the report."]
-    if to_see:
-        say("\nTo look at:\n  " + "\n  ".join(to_see), attention=True)
-    for note in outcome.notes:
-        say(note.text, note.attention)
+    for concern in concerns(outcome.assignment, standings, outcome.notes):
+        if concern.title != UNMARKED:  # which has the last line
+            _show_concern(concern)
 
     reports = os.path.relpath(course.reports(name))
     say(f"\nReport:   {reports}/index.html\nGrades:   {reports}/grades.csv")
     say(f"Feedback: {os.path.relpath(course.feedback('<student>', name))}/")
     if unmarked := sum(standing.unmarked for standing in standings):
-        say(f"{counted(unmarked, 'written answer')} to mark: bayes-course mark {name}")
+        say(f"Next:     bayes-course mark {name}  ({counted(unmarked, 'written answer')} to mark)")
+    else:
+        say(f"Next:     bayes-course export {name} --sheet FILE --out FILE")
+
+
+def _show_concern(concern: Concern) -> None:
+    say(f"\n{concern.title} ({concern.count}). {concern.advice}", attention=concern.urgent)
+    for standing, text in concern.cases[:_MOST_LISTED]:
+        say("  " + ": ".join(filter(None, (_who(standing) if standing else "", text))))
+    if rest := concern.cases[_MOST_LISTED:]:
+        say(f"  ... and {len(rest):,} more, in the report.")
+
+
+def _who(standing: Standing) -> str:
+    return f"{standing.student} ({standing.name})" if standing.name else standing.student

@@ -10,8 +10,9 @@ _T = TypeVar("_T")
 
 
 def with_progress_bar(items: Iterator[_T], count: int) -> Iterable[_T]:
+    hidden = not (count and sys.stderr.isatty())
     with click.progressbar(
-        items, count, "Grading", show_pos=True, file=sys.stderr, hidden=not count
+        items, count, "Grading", show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
         yield from bar
 

@@ -177,7 +177,7 @@ def test_a_name_that_excel_garbled_does_not_undo_a_match(room):
 def test_work_that_came_after_grading_stops_the_export(room):
     graded(room, "canvas", {ADA: 1})
     room.take_in(room.download("canvas", [handin(ADA, "again", ON_TIME + timedelta(days=1))]))
-    with pytest.raises(CourseError, match="changed since grading, for quillada"):
+    with pytest.raises(CourseError, match=r"changed since grading \(1 student"):
         exported(room, room.sheet("canvas", [ADA]))
 
 

@@ -157,10 +157,14 @@ def test_an_override_needs_a_reason_and_a_reopened_one_can_be_dismissed(course, 
     assert marker.give(reopened=False)["waiting"] == 0
 
 
-def test_there_is_nothing_to_mark_before_grading(course, tmp_path):
-    for where, name in [(Course(tmp_path / "empty"), "quiz"), (course, "ps9")]:
-        with pytest.raises(CourseError, match=f"bayes-course grade {name}"):
-            mark(where, name)
+def test_a_student_is_found_however_their_name_is_typed(course, monkeypatch):
+    names = {"ada": "Müller, Zoë", "bob": "Li, Wei", "cyd": "Li, Wei"}
+    monkeypatch.setattr(Session, "_names", lambda _: names)
+    marker = Marker(Session(course, "quiz"), "one")
+    places = {marker.open(text)["place"] for text in ("ada", "Zoë Müller", "zoe muller", "MULL")}
+    assert len(places) == 1
+    with pytest.raises(CourseError, match=r"2 students match .* bob, cyd"):
+        marker.open("Wei Li")
 
 
 def test_results_that_are_out_of_date_are_not_offered_for_marking(course):

@@ -1,5 +1,6 @@
 """`grade` redoes only what changed, and says whose score moved and why."""
 
+import re
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ from autograder.model.errors import CourseError
 from autograder.workflows.grade import grade
 from tests.support.courses import grades, hand_in, new_course
 from tests.support.notebooks import Notebook, hidden, solved
+from tests.support.platforms import ADA, OTHER_ADA, Handin, write_download, write_sheet
 
 WRONG = "p_winner = p_spam_given_winner = 0.6543"
 
@@ -53,7 +55,7 @@ def test_new_work_keeps_the_mark_on_an_unchanged_answer(course):
 
 def test_a_changed_answer_reopens_its_mark(course):
     hand_in(course, "ben", solved(winner=WRONG, ids_explain="I have changed my mind."))
-    assert grade(course, "ps1").moves == ["ben: 16 → 12 (new work: ids_explain 4 → none)"]
+    assert grade(course, "ps1").moves == ["ben: 16 → 12 (new work: ids_explain 4 → unmarked)"]
     assert grades(course)["ben"]["unmarked"] == "1"
 
 
@@ -64,8 +66,8 @@ def test_a_test_added_and_another_removed_is_nobodys_repair(course):
 
     edit_source(course, edit)
     assert grade(course, "ps1").moves == [
-        "ada: 15 → 12 (the tests changed: extra none → 1, test_ids 4 → none)",
-        "ben: 16 → 12 (the tests changed: extra none → 0, test_ids 4 → none)",
+        "ada: 15 → 12 (the tests changed: extra added (1), test_ids removed (was 4))",
+        "ben: 16 → 12 (the tests changed: extra added (0), test_ids removed (was 4))",
     ]
     assert [row["notes"] for row in grades(course).values()] == ["", ""]
     assert list((course.root / "backups").iterdir())
@@ -83,3 +85,27 @@ def test_a_submission_that_is_taken_away_leaves_the_grades(course):
     shutil.rmtree(course.submitted("ada", "ps1"))
     grade(course, "ps1")
     assert list(grades(course)) == ["ben"]
+
+
+def test_a_time_limit_is_remembered(course):
+    assert grade(course, "ps1", timeout=30).graded_now == ["ada", "ben"]
+    assert grade(course, "ps1").graded_now == []
+
+
+def test_work_that_turns_out_to_be_anothers_leaves_nothing_behind(tmp_path):
+    course = new_course(tmp_path / "course", keep=["ps1"])
+    work = [Handin(ADA, {"ps1.ipynb": bytes(solved())})]
+    download = write_download(tmp_path / "all.zip", "brightspace", work)
+    grade(course, "ps1", download, write_sheet(tmp_path / "s.csv", "brightspace", [ADA, OTHER_ADA]))
+    (key,) = re.findall(r'"brightspace \d+"', grade(course, "ps1").notes[-1].text)
+    (course.root / "course.toml").write_text(f'[same_student]\n{key} = "aquill2"')
+    grade(course, "ps1")
+    for folder in ("autograded", "feedback"):
+        assert [path.name for path in (course.root / folder).iterdir()] == ["aquill2"]
+
+
+def test_a_first_hand_in_is_given_as_the_reason(course, tmp_path):
+    (tmp_path / "class.csv").write_text("Username\nada\nben\ncyd")
+    grade(course, "ps1", sheet=tmp_path / "class.csv")
+    hand_in(course, "cyd", solved())
+    assert grade(course, "ps1").moves == ["cyd: missing → 15 (new work)"]
