@@ -2,19 +2,21 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.lms.filing import TIMESTAMP, safe_paths
 from autograder.lms.platforms.description import File
 from autograder.lms.platforms.plain import is_work
 from autograder.lms.wording import listed, printable
-from autograder.model.archive import ArchiveError
+from autograder.model.archive import ArchiveError, read_zip
 from autograder.model.course import Course
 from autograder.model.results import Note
 
 MAX_HANDIN_FILES = 2_000
 MAX_HANDIN_BYTES = 400_000_000
 
+_JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _GRADE_ID = re.compile(rb'"grade_id":\s*"([^"]{1,200})"')
 
 
@@ -76,10 +78,23 @@ class Assignments:
 
     def found_in(self, contents: Contents) -> set[str]:
         """Which assignments these notebooks are. Unless it is plainly another: the expected one."""
-        return {self._closest(data) for path, data in contents.files.items() if is_work(path)}
+        work = (found for file in contents.files.items() for found in _notebooks_in(*file))
+        return set(map(self._closest, work))
 
     def _closest(self, notebook: bytes) -> str:
         cells = set(_GRADE_ID.findall(notebook))
         shared = {name: len(cells & theirs) for name, theirs in self._cells.items()}
         closest = max(shared, key=shared.__getitem__)
         return closest if shared[closest] > 2 * shared[self._expected] else self._expected
+
+
+def _notebooks_in(path: str, data: bytes, is_nested: bool = False) -> Iterator[bytes]:
+    """The notebooks that a file is or holds. One that is damaged still stands for a hand-in."""
+    if path.lower().endswith(".zip") and not is_nested:
+        try:
+            for entry in read_zip(data, max_bytes=MAX_HANDIN_BYTES, max_entries=MAX_HANDIN_FILES):
+                yield from _notebooks_in(entry.name, entry.read(), is_nested=True)
+        except ArchiveError:
+            yield b""
+    elif is_work(path) or (_JSON_OBJECT.match(data) and b'"cells"' in data):
+        yield data  # browsers save notebooks as `.txt`, as `.json` and with no ending

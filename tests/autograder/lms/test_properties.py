@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from autograder.lms.register import load_register
 from autograder.lms.roster import class_notes
+from autograder.lms.wording import printable
 from autograder.model.errors import CourseError
 from tests.support.classroom import Classroom, handin
 from tests.support.platforms import ON_TIME, PLATFORMS, Student
@@ -77,5 +78,8 @@ def test_any_names_are_kept_under_submitted_or_reported(tmp_path_factory, names)
     assert set(room.folder.iterdir()) == {download, room.course.root}
     assert {path.name for path in room.course.root.iterdir()} == {"source", "submitted", "roster"}
     is_file = [name for name in names if not re.search(r"[/\\]$", name)]
-    lost = {files[name] for name in is_file} - set(room.state().values())
-    assert not lost or class_notes(room.course, "ps1")
+    kept = set(room.state().values())
+    said = " ".join(note.text for note in class_notes(room.course, "ps1"))
+    said += " ".join(note.text for each in room.enrolments().values() for note in each.notes)
+    for lost in (name for name in is_file if files[name] not in kept):
+        assert printable(re.split(r"[/\\]", lost)[-1]) in said

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from autograder.authoring.handout import zipped
 from tests.support.classroom import Classroom, handin, notebook
 from tests.support.platforms import ADA, ON_TIME, PLATFORMS, TOM, Handin, entries
 
@@ -119,3 +120,20 @@ def test_starting_afresh(room, deleted):
     shutil.rmtree(room.course.root / deleted)
     room.take_in(download)
     assert room.work() == {"ada-quill": "aquill", "tom-reed": "treed"}
+
+
+@pytest.mark.parametrize(
+    ("files", "counts"),
+    [
+        ({"ps1.ipynb.txt": notebook("new")}, True),
+        ({"ps1": notebook("new")}, True),
+        ({"work.zip": zipped({"in/ps1.ipynb": notebook("new")})}, True),
+        ({"work.zip": zipped({"ps1.pdf": b"%PDF"})}, False),
+        ({"work.zip": zipped({"ps2.ipynb": notebook("new", "ps2")})}, False),
+        ({"notes.txt": b'My "cells" are gone.'}, False),
+    ],
+)
+def test_a_later_hand_in_counts_by_what_it_holds_not_by_its_name(room, files, counts):
+    room.take_in(room.download("blackboard", [handin(ADA)]))
+    room.take_in(room.download("blackboard", [Handin(ADA, files, ON_TIME + timedelta(hours=1))]))
+    assert (room.course.submitted("aquill", "ps1") / "ps1.ipynb").exists() != counts
