@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.lms.table import decode
-from autograder.lms.times import read_day, read_times
+from autograder.lms.times import read_moment
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 
@@ -149,7 +149,7 @@ def _amount(late: dict[str, Any], name: str) -> float:
 
 
 def _moment(value: Any, zone: tzinfo, where: str) -> datetime:
-    moment = _read_moment(value.strip()) if isinstance(value, str) else value
+    moment = read_moment(value.strip()) if isinstance(value, str) else value
     if not isinstance(moment, date) or not 1970 < moment.year < 3000:
         raise _mistake(
             f'{where} is "{value}", which cannot be read as a date for certain. '
@@ -161,16 +161,3 @@ def _moment(value: Any, zone: tzinfo, where: str) -> datetime:
     elif moment.time() == time(23, 59):
         moment = datetime.combine(moment, _END_OF_DAY, moment.tzinfo)
     return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-
-
-def _read_moment(text: str) -> date | None:
-    if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:\d\d)", text):
-        try:
-            return datetime.fromisoformat(text)
-        except ValueError:
-            return None
-    # `12-59-00` is a time here, never an hour and an offset.
-    text = re.sub(r"(?<=[ T])(\d\d)-(\d\d)-(\d\d)$", r"\1:\2:\3", text)
-    has_clock = re.search(r"\d:\d|\d ?[ap]\.?m|\d{4}\D+\d{3}", text, re.IGNORECASE)
-    text = re.sub(r"(?<= )(\d\d?)(?= ?[ap]\.?m\.?$)", r"\1:00", text, flags=re.IGNORECASE)
-    return read_times([text]).get(text) if has_clock else read_day(text)

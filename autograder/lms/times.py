@@ -51,7 +51,8 @@ def _read_day(text: str) -> date | None:
     for form in _DAY_FORMATS:
         with suppress(ValueError):
             return datetime.strptime(text.replace(",", ""), form).date()
-    if not re.search(r"\d{4}", text):
+    # dateparser tries every language before it refuses a day such as 2026-02-30.
+    if not re.search(r"\d{4}", text) or re.fullmatch(r"\d{4}([-/]\d+){2}", text):
         return None
 
     import dateparser
@@ -61,8 +62,18 @@ def _read_day(text: str) -> date | None:
     return moment.date() if moment and moment.time() == time() else None
 
 
-def read_day(text: str) -> date | None:
-    return _read_days({text})[text]
+def read_moment(text: str) -> date | None:
+    """A day, with or without a time, as someone typed it."""
+    if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:\d\d)", text):
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            return None
+    # `12-59-00` is a time here, never an hour and an offset.
+    text = re.sub(r"(?<=[ T])(\d\d)-(\d\d)-(\d\d)$", r"\1:\2:\3", text)
+    has_clock = re.search(r"\d:\d|\d ?[ap]\.?m|\d{4}\D+\d{3}", text, re.IGNORECASE)
+    text = re.sub(r"(?<= )(\d\d?)(?= ?[ap]\.?m\.?$)", r"\1:00", text, flags=re.IGNORECASE)
+    return read_times([text]).get(text) if has_clock else _read_days({text})[text]
 
 
 def as_utc(local: str, zone: tzinfo) -> datetime:
