@@ -39,8 +39,6 @@ class RequestHandler(APIHandler):
             reply = await asyncio.to_thread(answer, self.get_json_body())
         except CourseError as error:
             reply = {"refusal": str(error)}
-        except (KeyError, TypeError, ValueError) as error:
-            raise web.HTTPError(400, "The request is malformed. Reload the page.") from error
         if action in ("mark", "rubric"):
             self.settings["refresher"].soon()
         await self.finish(reply)
