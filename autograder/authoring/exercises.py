@@ -1,25 +1,51 @@
 """Finding the exercises in a source notebook: each graded cell, with its title and its question."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
 
 from autograder.model.assignment import Exercise, RubricItem, SourceCell, SourceNotebook
 from autograder.model.errors import CourseError
 
-_HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+_MARKDOWN = MarkdownIt()
 _DELIMITER = re.compile(r"^.*\b(?:BEGIN|END) (?:SOLUTION|MARK SCHEME)\b.*\n?", re.MULTILINE)
 _RUBRIC = re.compile(r"^\W*Rubric\W*$", re.MULTILINE | re.IGNORECASE)
 _ITEM = re.compile(r"^[-*] +\((\d+(?:\.\d+)?)(?: points?)?\) +(.+(?:\n +\S.*)*)", re.MULTILINE)
 
 
-def headings(markdown: str) -> list[str]:
-    return [re.sub(r"[`*]", "", title) for title in _HEADING.findall(markdown)]
+class Heading(NamedTuple):
+    title: str
+    rest: str  # the Markdown after it
 
 
-def find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
+def headings(markdown: str) -> Iterator[Heading]:
+    lines = markdown.split("\n")
+    for opening, inline in pairwise(_MARKDOWN.parse(markdown)):
+        # Only those with `#`: a line of `=` in a formula would make the other kind.
+        if opening.type == "heading_open" and opening.markup.startswith("#") and opening.map:
+            yield Heading(re.sub(r"[`*]", "", inline.content), "\n".join(lines[opening.map[1] :]))
+
+
+def exercises_in(notebooks: Iterable[SourceNotebook]) -> tuple[Exercise, ...]:
+    """Each with a title that tells it from others under the same heading."""
+    found = [exercise for notebook in notebooks for exercise in _find_exercises(notebook)]
+    uses = Counter(e.title for e in found)
+    names = [e.title + " (written)" * (e.written and uses[e.title] > 1) for e in found]
+    titles = [
+        f"{name}, part {names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+    return tuple(replace(e, title=title) for e, title in zip(found, titles, strict=True))
+
+
+def _find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
     lead: list[SourceCell] = []  # the cells since the last graded one
     answers: list[SourceCell] = []
-    titles: set[str] = set()
     title = ""
     for cell in notebook.cells:
         if not (cell.is_test or cell.is_marked):
@@ -27,19 +53,17 @@ def find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
             continue
         texts = [c.released for c in (*lead, cell) if c.cell_type == "markdown" and not c.is_answer]
         prompt = "\n\n".join(texts)
-        if found := list(_HEADING.finditer(prompt)):
-            title, prompt = headings(prompt)[-1], prompt[found[-1].end() :]
+        if found := list(headings(prompt)):
+            title, prompt = found[-1]
         if cell.is_marked:
             judged = [cell]
         else:  # a test that follows another judges the same answers
             judged = answers = [c for c in lead if c.is_answer and c.is_code] or answers
         solution, rubric = _split_rubric(notebook, cell, "\n\n".join(c.source for c in judged))
-        name = f"{title} ({cell.grade_id})" if title in titles else title or cell.grade_id
-        titles.add(title or name)
         yield Exercise(
             notebook=notebook.name,
             id=cell.grade_id,
-            title=name,
+            title=title or cell.grade_id,
             prompt=prompt.strip(),
             givens="\n\n".join(c.released for c in lead if c.is_code and not c.is_answer),
             points=cell.points,

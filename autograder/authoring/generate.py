@@ -17,6 +17,8 @@ from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.stamp import STAMP, checksum
 
+_FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
+_PLACES = ("db_url", "directory_structure", *(f"{folder}_directory" for folder in _FOLDERS))
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
@@ -41,13 +43,21 @@ def course_config(course: Course) -> Config:
         return Config()
     try:
         with chdir(course.root):
-            return PyFileConfigLoader(str(course.nbgrader_config)).load_config()
+            config = PyFileConfigLoader(str(course.nbgrader_config)).load_config()
     except Exception as error:
         raise CourseError(f"Correct {course.nbgrader_config}: {error}") from error
+    ours, theirs = CourseDirectory(root=str(course.root)), CourseDirectory(config=config)
+    theirs.root = ours.root
+    for place in _PLACES:
+        if getattr(theirs, place) != getattr(ours, place):
+            raise CourseError(
+                f"{course.nbgrader_config} changes CourseDirectory.{place}, so nbgrader and "
+                "bayes-course would work on different files. Remove that line."
+            )
+    return config
 
 
-def generate(course: Course, path: Path) -> Versions:
-    config = course_config(course)
+def generate(course: Course, config: Config, path: Path) -> Versions:
     steps = GenerateAssignment(CourseDirectory(config=config), config=config).preprocessors
     resources: dict[str, Any] = {
         "nbgrader": {"assignment": path.parent.name, "notebook": path.stem},

@@ -4,7 +4,6 @@ import sys
 from itertools import combinations
 from typing import Any
 
-from autograder.authoring.exercises import find_exercises, headings
 from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
@@ -38,9 +37,11 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     fingerprint = source_digest(course, name)
     # jsonschema would spend a second building this optional parser, which notebooks never need.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from autograder.authoring.exercises import exercises_in, headings
     from autograder.authoring.generate import course_config, generate
 
-    versions = {path.stem: generate(course, path) for path in course.notebooks(name)}
+    config = course_config(course)
+    versions = {path.stem: generate(course, config, path) for path in course.notebooks(name)}
     notebooks = tuple(
         SourceNotebook(
             stem,
@@ -53,12 +54,12 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     texts = (cell.released for cell in notebooks[0].cells if cell.cell_type == "markdown")
     assignment = Assignment(
         name=name,
-        title=next((title for text in texts for title in headings(text)), name),
-        course_id=course_config(course).CourseDirectory.get("course_id") or "default_course",
+        title=next((found.title for text in texts for found in headings(text)), name),
+        course_id=config.CourseDirectory.get("course_id") or "default_course",
         digest=fingerprint,
         notebooks=notebooks,
         reader=reader_digest(),
-        exercises=tuple(each for notebook in notebooks for each in find_exercises(notebook)),
+        exercises=exercises_in(notebooks),
     )
     released = {f"{stem}.ipynb": each.released_file() for stem, each in versions.items()}
     return Assignment.from_json(assignment.to_json()), released  # without nbformat's own types

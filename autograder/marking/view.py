@@ -7,7 +7,7 @@ from autograder.marking.desk import Desk, Script, version_of
 from autograder.model.assignment import Assignment, Exercise
 from autograder.model.results import ExerciseResult
 from autograder.pages.rendering import environment
-from autograder.pages.words import printable, titles
+from autograder.pages.words import printable
 from autograder.records.marks import Marks
 from autograder.records.reopening import answers
 
@@ -16,7 +16,7 @@ def page(assignment: Assignment, marks: Marks, xsrf: str) -> str:
     waiting = {key: sum(place.waiting for place in marks.queue(key)) for key in marks.exercises}
     first = max(marks.exercises, key=lambda k: (waiting[k] > 0, marks.exercises[k].written))
     template = environment("autograder.marking").get_template("marking.html")
-    return template.render(assignment=assignment, titles=titles(assignment), first=first, xsrf=xsrf)
+    return template.render(assignment=assignment, first=first, xsrf=xsrf)
 
 
 def view(desk: Desk, place_id: str, names: dict[str, str] | None, shared: bool) -> dict[str, Any]:
@@ -24,7 +24,6 @@ def view(desk: Desk, place_id: str, names: dict[str, str] | None, shared: bool) 
     script, rubric = desk.script(place_id), desk.marks.rubrics[desk.key]
     own_ids = script.result.own_ids
     parts: Any = environment("autograder.marking").get_template("panes.html").module
-    named = titles(desk.assignment)
 
     def hide(text: str) -> str:
         for own_id in filter(None, own_ids if names is None else ()):
@@ -33,7 +32,7 @@ def view(desk: Desk, place_id: str, names: dict[str, str] | None, shared: bool) 
 
     student = script.place.student
     who = None if names is None else " · ".join(filter(None, (names.get(student), student)))
-    workings = [(named[e.notebook, e.id], e, found) for e, found in _workings(desk, script)]
+    workings = [(e.title, e, found) for e, found in _workings(desk, script)]
     return {
         "place": script.place.id,
         "version": script.version,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from autograder.model.assignment import Assignment
 from autograder.model.results import Note
-from autograder.model.standing import Line, Standing
+from autograder.model.standing import Standing
 from autograder.model.words import counted
 from autograder.pages.summary import shared_ids
-from autograder.pages.words import number, titles
+from autograder.pages.words import number
 
 UNMARKED = "Unmarked answers"
 
@@ -23,11 +23,7 @@ class Concern:
 
 
 def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note]) -> list[Concern]:
-    named = titles(assignment)
     mark = f"`bayes-course mark {assignment.name}`"
-
-    def title(line: Line) -> str:
-        return named[line.exercise.notebook, line.exercise.id]
 
     def among(
         heading: str, advice: str, reasons: Callable[[Standing], Iterable[str]], urgent: bool = True
@@ -43,8 +39,8 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         return lambda s: [" ".join(n.text for n in s.notes)] if s.result.status == status else []
 
     waiting = {
-        name: sum(s.lines[place].score is None for s in standings if s.lines)
-        for place, name in enumerate(named.values())
+        exercise.title: sum(s.lines[place].score is None for s in standings if s.lines)
+        for place, exercise in enumerate(assignment.exercises)
     }
     shared = shared_ids(standings)
     found = [
@@ -75,13 +71,14 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         among(
             "Marks reopened",
             f"The answer or its rubric changed after marking. {mark} shows the old mark.",
-            lambda s: (f"“{title(line)}”" for line in s.lines if line.mark.reopened),
+            lambda s: (f"“{line.exercise.title}”" for line in s.lines if line.mark.reopened),
         ),
         among(
             "Marks above the maximum",
             f"The exercise is worth less than the mark that it was given. Change it in {mark}.",
             lambda s: (
-                f"{title(line)}: {number(line.mark.score)} of {number(line.exercise.points)}."
+                f"{line.exercise.title}: "
+                f"{number(line.mark.score)} of {number(line.exercise.points)}."
                 for line in s.lines
                 if (line.mark.score or 0) > line.exercise.points
             ),

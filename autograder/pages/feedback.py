@@ -10,7 +10,6 @@ from autograder.model.course import Course
 from autograder.model.files import write_whole
 from autograder.model.standing import Standing
 from autograder.pages.stamps import opens_with, stamp
-from autograder.pages.words import titles
 
 _SECRET, _TIMESTAMP = "submission_secret.txt", "timestamp.txt"
 
@@ -18,7 +17,6 @@ _SECRET, _TIMESTAMP = "submission_secret.txt", "timestamp.txt"
 class Feedback:
     def __init__(self, course: Course, assignment: Assignment, solutions: bool) -> None:
         self._course, self._assignment, self._solutions = course, assignment, solutions
-        self._titles = titles(assignment)
         self._common = stamp(assignment, solutions)
 
     def update(self, standing: Standing) -> bytes:
@@ -43,7 +41,6 @@ class Feedback:
                 notebook=notebook,
                 standing=standing,
                 lines=[line for line in standing.lines if line.exercise.notebook == notebook],
-                titles=self._titles,
                 solutions=self._solutions,
             )
             write_whole(path, current + page)

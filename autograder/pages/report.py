@@ -10,7 +10,6 @@ from autograder.model.standing import Standing
 from autograder.pages import summary
 from autograder.pages.attention import concerns
 from autograder.pages.rendering import render
-from autograder.pages.words import titles
 
 
 def report(assignment: Assignment, standings: list[Standing], notes: list[Note]) -> bytes:
@@ -22,7 +21,6 @@ def report(assignment: Assignment, standings: list[Standing], notes: list[Note])
         "report.html",
         assignment=assignment,
         standings=standings,
-        titles=titles(assignment),
         link=link,
         concerns=concerns(assignment, standings, notes),
         scored=len(scores),

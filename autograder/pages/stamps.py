@@ -5,6 +5,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
+from autograder.model.files import digest, package_folder
 from bayeslab.methods import METHODS
 
 _OPENING = b"<!doctype html><!-- bayes-course "
@@ -12,8 +13,8 @@ _OPENING = b"<!doctype html><!-- bayes-course "
 
 def stamp(*ingredients: object) -> bytes:
     text = json.dumps(ingredients, default=_plain, check_circular=False)
-    digest = blake2b(_recipe() + text.encode(), digest_size=16)
-    return _OPENING + digest.hexdigest().encode() + b" -->\n"
+    made_from = blake2b(_recipe() + text.encode(), digest_size=16)
+    return _OPENING + made_from.hexdigest().encode() + b" -->\n"
 
 
 def opens_with(page: Path, opening: bytes = _OPENING) -> bool:
@@ -32,6 +33,6 @@ def _plain(value: object) -> object:
 @cache
 def _recipe() -> bytes:
     """A digest of this package, so that an upgrade or an edited template redraws every page."""
-    here = Path(__file__).parent
-    files = sorted([*here.glob("*.py"), *here.glob("templates/*.*")])
-    return blake2b(b"".join(map(Path.read_bytes, files)) + repr(METHODS).encode()).digest()
+    ours = package_folder("autograder")
+    files = [*ours.glob("pages/*.py"), *ours.glob("pages/templates/*.*"), *ours.glob("*/words.py")]
+    return blake2b((digest(ours, set(files)) + repr(METHODS)).encode()).digest()
