@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from autograder.lms.deadlines import load_deadlines
-from autograder.lms.roster import enrolments
+from autograder.lms.course_file import FILE_NAME, read_course_file
+from autograder.lms.deadlines import Deadlines
+from autograder.lms.roster import class_notes, enrolments
 from autograder.model.assignment import Assignment, Exercise, RubricItem
 from autograder.model.course import Course
-from autograder.model.results import ExerciseResult, Result
+from autograder.model.results import ExerciseResult, Note, Result
 from autograder.model.standing import Enrolment, Line, Mark, Standing
 from autograder.records.gradebook import Gradebook
 from autograder.records.marks import Entry
@@ -19,15 +20,20 @@ _UNMARKED = Mark()
 _T = TypeVar("_T")
 
 
-def standings(course: Course, assignment: Assignment) -> list[Standing]:
-    """The whole class in order of id, without the pictures in its answers."""
-    with Gradebook(course) as book, book.reading():
-        return gathered(each_standing(course, assignment, book))
+def notes_on_class(course: Course, name: str, book: Gradebook) -> list[Note]:
+    notes = class_notes(course, name)
+    if book.has_due_date(name) and name not in read_course_file(course).due:
+        text = (
+            f"The due date that nbgrader has for {name}, and its extensions, take nothing off. "
+            f"For late penalties, put the date under [due] in {FILE_NAME}."
+        )
+        notes.append(Note(text, attention=True))
+    return notes
 
 
 def each_standing(course: Course, assignment: Assignment, book: Gradebook) -> Iterator[Standing]:
     enrolled = dict(enrolments(course, assignment.name))
-    deadlines = load_deadlines(course)
+    deadlines = Deadlines(course)
     rubrics = book.marks(assignment).rubrics
     exercises = {
         (e.notebook, e.id): _with_rubric(e, rubrics[e.notebook, e.id]) for e in assignment.exercises

@@ -87,10 +87,6 @@ class Deadlines:
         return self._assignments[assignment]
 
 
-def load_deadlines(course: Course) -> Deadlines:
-    return Deadlines(course)
-
-
 class _Dates:
     """One assignment's dates, by student id."""
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from autograder.lms.deadlines import load_deadlines
+from autograder.lms.deadlines import Deadlines
 from autograder.lms.register import Row, Sender, load_register
 from autograder.lms.times import spell
 from autograder.lms.versions import counting, in_order, notes_on_versions
@@ -26,7 +26,7 @@ def enrolments(course: Course, assignment_name: str) -> dict[str, Enrolment]:
 def class_notes(course: Course, assignment_name: str) -> list[Note]:
     """Files that belong to nobody, matches in doubt, and lines of the course file that miss."""
     remarks = load_register(course, assignment_name).remarks
-    return [remark.note for remark in remarks] + load_deadlines(course).notes(assignment_name)
+    return [remark.note for remark in remarks] + Deadlines(course).notes(assignment_name)
 
 
 def former_ids(course: Course, assignment_name: str) -> dict[str, str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from filelock import FileLock
 
-from autograder.lms.roster import class_notes
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.files import write_whole
@@ -13,8 +12,8 @@ from autograder.model.standing import Standing
 from autograder.pages.feedback import Feedback
 from autograder.pages.grades import grades_csv
 from autograder.pages.stamps import opens_with, stamp
-from autograder.records.gradebook import Gradebook
-from autograder.standings import each_standing, gathered
+from autograder.records.gradebook import Choices, Gradebook
+from autograder.standings import each_standing, gathered, notes_on_class
 
 
 def publish(
@@ -28,7 +27,9 @@ def publish(
     reports.mkdir(parents=True, exist_ok=True)
     # Grading and marking both publish. Whichever goes second reads the newer gradebook.
     with FileLock(reports / ".publishing.lock"), Gradebook(course) as book:
-        solutions = book.shows_solutions(assignment.name, solutions)
+        if solutions is not None:
+            book.remember(assignment.name, Choices(solutions))
+        solutions = bool(book.choices(assignment.name).solutions)
         stamps = []
         with book.reading():
             assignment = book.assignment(assignment.name) or assignment
@@ -44,7 +45,7 @@ def publish(
         book.set_penalties(assignment.name, _penalties(standings))
         book.give_names({s.student: s.name for s in standings if s.name})
         write_whole(reports / "grades.csv", grades_csv(assignment, standings))
-        notes = class_notes(course, assignment.name)
+        notes = notes_on_class(course, assignment.name, book)
         current = stamp(assignment, stamps, notes)
         if not opens_with(reports / "index.html", current):
             from autograder.pages.report import report

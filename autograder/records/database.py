@@ -1,6 +1,5 @@
 """Opening, creating and backing up the SQLite file."""
 
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -92,11 +91,13 @@ def _format(db: sqlite3.Connection) -> int | None:
 
 def _create(db: sqlite3.Connection, course: Course) -> None:
     """Add whichever tables are missing, in one transaction, which nbgrader's own way is not."""
+    from alembic.script import ScriptDirectory
     from nbgrader.api import Base
+    from nbgrader.dbutil import ALEMBIC_DIR
     from sqlalchemy.dialects import sqlite
     from sqlalchemy.schema import CreateTable
 
-    revision = _schema_revision()
+    revision = ScriptDirectory(ALEMBIC_DIR).get_current_head()
     if _has_table(db, "grade") and db.execute("SELECT 1 FROM grade").fetchone():
         back_up(db, course)
     with transaction(db):
@@ -117,16 +118,3 @@ def _create(db: sqlite3.Connection, course: Course) -> None:
         for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
             db.execute(statement)
         db.execute("INSERT INTO bayes_format VALUES (?)", (FORMAT,))
-
-
-def _schema_revision() -> str:
-    """nbgrader's latest migration. Asking alembic would add a quarter of a second to the run."""
-    from nbgrader.dbutil import ALEMBIC_DIR
-
-    text = "".join(path.read_text() for path in Path(ALEMBIC_DIR).glob("versions/*.py"))
-    made, followed = (
-        set(re.findall(rf"^{name} = .(\w+).$", text, re.MULTILINE))
-        for name in ("revision", "down_revision")
-    )
-    (latest,) = made - followed
-    return str(latest)

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
@@ -14,6 +14,13 @@ from autograder.model.results import Result
 from autograder.records import reopening, structure, submissions
 from autograder.records.database import back_up, connect, storable, transaction
 from autograder.records.marks import Entry, Key, Marks
+
+
+class Choices(NamedTuple):
+    """Options that hold for an assignment until they are given again. None is no choice."""
+
+    solutions: bool | None = None
+    timeout: float | None = None
 
 
 class Gradebook:
@@ -149,13 +156,22 @@ class Gradebook:
     def marks(self, assignment: Assignment) -> Marks:
         return Marks(self._db, assignment)
 
-    def shows_solutions(self, name: str, choice: bool | None = None) -> bool:
-        """Whether feedback has worked solutions. A `choice` is kept for later calls."""
-        if choice is not None:
-            self._db.execute(
-                "UPDATE bayes_assignment SET solutions = ? WHERE name = ?", (choice, name)
-            )
-        query = "SELECT 1 FROM bayes_assignment WHERE name = ? AND solutions"
+    def choices(self, name: str) -> Choices:
+        query = "SELECT solutions, timeout FROM bayes_assignment WHERE name = ?"
+        solutions, timeout = self._db.execute(query, (name,)).fetchone() or (False, None)
+        return Choices(bool(solutions), timeout)
+
+    def remember(self, name: str, choices: Choices) -> None:
+        self._db.execute(
+            """UPDATE bayes_assignment
+            SET solutions = coalesce(?, solutions), timeout = coalesce(?, timeout)
+            WHERE name = ?""",
+            (*choices, name),
+        )
+
+    def has_due_date(self, name: str) -> bool:
+        """Whether one was set in formgrader, or by `nbgrader db`."""
+        query = "SELECT 1 FROM assignment WHERE name = ? AND duedate IS NOT NULL"
         return bool(self._db.execute(query, (name,)).fetchone())
 
     def set_penalties(self, name: str, penalties: Mapping[tuple[str, str], float]) -> None:

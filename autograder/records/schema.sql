@@ -4,7 +4,8 @@ CREATE TABLE bayes_format (version INTEGER NOT NULL);
 CREATE TABLE bayes_assignment (
     name TEXT PRIMARY KEY,
     definition TEXT NOT NULL,  -- an Assignment, as JSON
-    solutions INTEGER NOT NULL DEFAULT 0  -- whether feedback shows worked solutions
+    solutions INTEGER NOT NULL DEFAULT 0,  -- whether feedback shows worked solutions
+    timeout REAL  -- seconds for each cell or test, as last graded
 );
 
 CREATE TABLE bayes_result (

@@ -46,7 +46,7 @@ def stored_roles(db: Connection, name: str) -> dict[Role, float | None]:
 
 def match_source(db: Connection, assignment: Assignment) -> None:
     """Add, change and remove rows until they are those of `assignment`. Rows that stay keep ids."""
-    course_id = assignment.course_id or "default_course"
+    course_id = assignment.course_id
     db.execute("INSERT OR IGNORE INTO course (id) VALUES (?)", (course_id,))
     db.execute(
         f"INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES ({NEW_ID}, ?, ?)",

@@ -6,7 +6,6 @@ from autograder.lms.feedback_zip import write_feedback_zip
 from autograder.lms.grade_column import find_column
 from autograder.lms.intake import take_in_sheet
 from autograder.lms.people import has_other_numbers
-from autograder.lms.roster import class_notes
 from autograder.lms.sheet import read_sheet
 from autograder.lms.upload import fill_in
 from autograder.lms.wording import listed
@@ -17,6 +16,7 @@ from autograder.model.lock import exclusive
 from autograder.model.results import Note
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
+from autograder.standings import notes_on_class
 from autograder.workflows.regrading import graded_assignment
 
 
@@ -51,7 +51,8 @@ def export(
         if unfinished := [standing.student for standing in standings if standing.unmarked]:
             text = f"The pages of {listed(unfinished)} lack marks. Export again after marking."
             notes.append(Note(text, attention=True))
-        to_settle = [note for note in class_notes(course, name) if note.attention]
+        with Gradebook(course) as book:
+            to_settle = [note for note in notes_on_class(course, name, book) if note.attention]
     if sheet.suffix.lower() in (".xls", ".tsv", ".txt") and out.suffix.lower() == ".csv":
         text = f"{out} has the form of {sheet.name}. If the platform refuses it, rename it "
         notes.append(Note(f"{text}{out.stem}{sheet.suffix}."))

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.load import source_digest
-from autograder.grading.tasks import Job
-from autograder.lms.deadlines import load_deadlines
+from autograder.lms.course_file import read_course_file
 from autograder.lms.intake import take_in
-from autograder.lms.roster import class_notes, enrolments
+from autograder.lms.roster import enrolments
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
@@ -16,12 +15,13 @@ from autograder.model.results import Note
 from autograder.model.standing import Standing
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
+from autograder.standings import notes_on_class
 from autograder.workflows.moves import moves
 from autograder.workflows.regrading import (
     current_assignment,
     follow_renamed,
     forget_departed,
-    last_timeout,
+    job_for,
     regrade,
 )
 from autograder.workflows.terminal import with_progress_bar
@@ -49,7 +49,7 @@ def grade(
 ) -> Outcome:
     # A wrong name or a fault in the course file is better found before anything is written.
     source_digest(course, name)
-    load_deadlines(course)
+    read_course_file(course)
     grades = course.reports(name) / "grades.csv"
     with exclusive(course):
         with Gradebook(course) as book:
@@ -63,11 +63,10 @@ def grade(
                     f"Give the download too: bayes-course grade {name} ZIP_OR_FOLDER"
                 )
             forget_departed(course, name, book)
-            job = Job(
-                course, assignment, timeout or last_timeout(book, name), confined=not unconfined
-            )
+            job = job_for(course, assignment, book, timeout, confined=not unconfined)
             causes = regrade(job, book, students, jobs, force, with_progress_bar)
+            notes = notes_on_class(course, name, book)
         before = grades.read_bytes() if grades.is_file() else b""
         standings = publish(course, assignment, solutions)
         moved = list(moves(before, grades.read_bytes(), causes)) if before else []
-        return Outcome(assignment, standings, list(causes), moved, class_notes(course, name))
+        return Outcome(assignment, standings, list(causes), moved, notes)

@@ -10,7 +10,6 @@ from traitlets.config import Config
 
 from autograder.authoring import handout
 from autograder.authoring.generate import StampRelease
-from autograder.grading.tasks import Job
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.lock import exclusive
@@ -20,7 +19,7 @@ from autograder.records.gradebook import Gradebook
 from autograder.workflows.regrading import (
     current_assignment,
     graded_assignment,
-    last_timeout,
+    job_for,
     regrade,
 )
 
@@ -51,7 +50,7 @@ def _autograde(command: Autograde) -> None:
             if not students:
                 raise CourseError(f"There is no work in submitted/{chosen.student_id}/{name}/.")
             with Gradebook(course) as book:
-                job = Job(course, current_assignment(course, name, book), last_timeout(book, name))
+                job = job_for(course, current_assignment(course, name, book), book)
                 regrade(job, book, students, force=command.force)
             for standing in publish(course, job.assignment):
                 if standing.student in students:

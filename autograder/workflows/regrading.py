@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from autograder.authoring.load import load_assignment, reader_digest, source_digest
 from autograder.grading.fingerprints import Fingerprint
@@ -15,7 +16,7 @@ from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.model.files import write_whole
 from autograder.model.words import counted
-from autograder.records.gradebook import Gradebook
+from autograder.records.gradebook import Choices, Gradebook
 
 Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]
 
@@ -34,30 +35,37 @@ def graded_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
     if assignment is None or not book.fingerprints(name):
         source_digest(course, name)  # refuses a mistyped name
         raise CourseError(f"No work has been graded for {name}. {advice}")
-    if course.source(name).is_dir() and (stale := out_of_date(course, name, book)):
+    if course.source(name).is_dir() and (stale := _out_of_date(course, assignment, book)):
         raise CourseError(
-            f"The tests or the work have changed since grading ({counted(len(stale), 'student')}). "
-            f"{advice} It keeps the marks given so far."
+            f"The work, the tests or bayes-course itself changed since grading "
+            f"({counted(len(stale), 'student')}). {advice} It keeps the marks given so far."
         )
     return assignment
 
 
-def last_timeout(book: Gradebook, name: str) -> float:
-    """A longer limit that had to be given on every run would, once forgotten, lower scores."""
-    settings = {Fingerprint.parse(text).settings for text in book.fingerprints(name).values()}
-    used = [float(each.partition(",")[0]) for each in settings if "," in each]
-    return max(used, default=DEFAULT_SECONDS)
-
-
-def out_of_date(course: Course, name: str, book: Gradebook) -> list[str]:
-    """Those whose work has not been graded as it now is, by the tests as they now are."""
-    recorded, tests = book.fingerprints(name), source_digest(course, name)
+def _out_of_date(course: Course, saved: Assignment, book: Gradebook) -> list[str]:
+    """Those whom `grade`, with the same options, would grade again."""
+    name, recorded = saved.name, book.fingerprints(saved.name)
+    source = replace(saved, digest=source_digest(course, name), reader=reader_digest())
+    common = Fingerprint.of_job(Job(course, source))._replace(settings="")
     return [
         student
         for student in course.students(name)
-        if (known := Fingerprint.parse(recorded.get(student, ""))).tests != tests
-        or known != known.with_work(HandedIn.in_folder(course.submitted(student, name)))
+        if Fingerprint.parse(recorded.get(student, ""))._replace(settings="")
+        != common.with_work(HandedIn.in_folder(course.submitted(student, name)))
     ]
+
+
+def job_for(
+    course: Course,
+    assignment: Assignment,
+    book: Gradebook,
+    timeout: float | None = None,
+    confined: bool = True,
+) -> Job:
+    """A longer limit that had to be given on every run would, once forgotten, lower scores."""
+    seconds = timeout or book.choices(assignment.name).timeout or DEFAULT_SECONDS
+    return Job(course, assignment, seconds, confined)
 
 
 def regrade(
@@ -83,6 +91,7 @@ def regrade(
     for graded in progress(grade_all(job, tasks, jobs), len(tasks)):
         if not is_saved:
             book.save_assignment(assignment)
+            book.remember(assignment.name, Choices(timeout=job.seconds))
             is_saved = True
         student = graded.result.student
         # The files come first: the row in the gradebook is what says that this student is done.

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.lms.deadlines import load_deadlines
+from autograder.lms.deadlines import Deadlines
 from autograder.model.errors import CourseError
 from tests.support.classroom import Classroom, handin
 from tests.support.platforms import ADA, TOM
@@ -22,7 +22,7 @@ def rules(due='"2026-03-02 12:00"', late="", more=""):
 
 
 def lateness(room, utc, student="aquill", marked_late=False):
-    return load_deadlines(room.course).lateness("ps1", student, utc, marked_late)
+    return Deadlines(room.course).lateness("ps1", student, utc, marked_late)
 
 
 def share(room, utc, student="aquill"):
@@ -165,7 +165,7 @@ def test_the_shipped_file_sets_no_due_date_and_its_examples_work(room):
 def test_a_mistake_is_named(room, text, message):
     room.settings(text)
     with pytest.raises(CourseError, match=message):
-        load_deadlines(room.course)
+        Deadlines(room.course)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -2,14 +2,16 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from datetime import timedelta
 
 import openpyxl
 import pytest
 
-from autograder.authoring.load import source_digest
+from autograder.authoring.load import reader_digest, source_digest
 from autograder.grading.fingerprints import Fingerprint
 from autograder.grading.reading.files import HandedIn
+from autograder.grading.tasks import Job
 from autograder.model.errors import CourseError
 from autograder.model.results import Result
 from autograder.records.gradebook import Gradebook
@@ -34,7 +36,8 @@ from tests.support.recorded import result
 def graded(room, platform, shares, work=None):
     """Take in work and record that each student earned their share of the 10 points."""
     room.take_in(room.download(platform, work or [handin(student) for student in shares]))
-    tests = Fingerprint(tests=source_digest(room.course, "ps1"))
+    source = replace(assignment(), digest=source_digest(room.course, "ps1"), reader=reader_digest())
+    tests = Fingerprint.of_job(Job(room.course, source))
     with Gradebook(room.course) as book:
         book.save_assignment(assignment())
         for student, share in shares.items():
@@ -190,3 +193,10 @@ def test_extra_credit_is_held_to_the_maximum_only_where_it_would_be_dropped(room
         )
     out, _ = exported(room, room.sheet(platform, [ADA]))
     assert read_grades(out, platform) == {"aquill": grade}
+
+
+def test_grades_made_with_an_older_reference_stop_the_export(room, monkeypatch):
+    graded(room, "canvas", {ADA: 1})
+    monkeypatch.setattr("autograder.grading.fingerprints.digest", lambda *_: "corrected")
+    with pytest.raises(CourseError, match="Run `bayes-course grade ps1` first"):
+        exported(room, room.sheet("canvas", [ADA]))

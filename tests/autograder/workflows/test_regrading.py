@@ -109,3 +109,11 @@ def test_a_first_hand_in_is_given_as_the_reason(course, tmp_path):
     grade(course, "ps1", sheet=tmp_path / "class.csv")
     hand_in(course, "cyd", solved())
     assert grade(course, "ps1").moves == ["cyd: missing → 15 (new work)"]
+
+
+def test_a_due_date_set_in_formgrader_is_not_silently_ignored(course):
+    with Gradebook(f"sqlite:///{course.gradebook}") as book:
+        book.update_or_create_assignment("ps1", duedate="2026-03-01 12:00:00")
+    (note,) = grade(course, "ps1").notes
+    assert note.attention
+    assert "under [due] in course.toml" in note.text
