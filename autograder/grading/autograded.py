@@ -13,7 +13,7 @@ from autograder.grading.restoring.matching import Piece
 from autograder.grading.restoring.restore import Restored, Test
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.results import ExerciseResult
-from autograder.sandbox.connection import CellRun
+from autograder.sandbox.outside.connection import CellRun
 
 # A space after `<` opens no tag, and changes nothing in mathematics. Links and pictures are broken
 # in the same way, as are the LaTeX commands that make them.

@@ -10,7 +10,7 @@ from autograder.grading.restoring.restore import Restored
 from autograder.model.assignment import SourceNotebook
 from autograder.model.results import ExerciseResult, Note, Score
 from autograder.sandbox import limits
-from autograder.sandbox.connection import CellRun
+from autograder.sandbox.outside.connection import CellRun
 
 _LONGEST_ANSWER = 100_000
 _MOST_NOTES = 10
@@ -80,6 +80,18 @@ def running_notes(sitting: Sitting) -> list[Note]:
     return list(dict.fromkeys(notes))
 
 
+def doubts(plan: Plan, restored: Restored, sitting: Sitting) -> list[Note]:
+    """Reasons why points that were lost may not have been the student's to lose."""
+    tests = plan.tests.items()
+    lost = [i for i, test in tests if sitting.verdicts[i].score(test) < test.cell.points]
+    notes = [note for index in lost for note in restored.doubts[index]]
+    for piece, run in sitting.runs.items() if lost else ():
+        if run.error and run.error.kind == "ModuleNotFoundError":
+            text = f"{_name(piece)} imports a module that is not available to the grader."
+            notes.append(Note(text, attention=True))
+    return list(dict.fromkeys(notes))[:_MOST_NOTES]
+
+
 def _name(piece: Piece) -> str:
     first_line = piece.cell.text.strip().partition("\n")[0][:40]
     if piece.origin is not None and piece.cell.grade_id:
@@ -112,7 +124,7 @@ def _test_fault(plan: Plan, sitting: Sitting, index: int) -> str:
     check = f"the check `{line}`" if is_visible else "a hidden test"
     # Only the built-in class is named: an error's own name and message could hold hidden inputs.
     kind = next(k for k in type(error).__mro__ if vars(builtins).get(k.__name__) is k).__name__
-    if "__origin__" in vars(error):  # it came from the worker
+    if hasattr(error, "__origin__"):  # it came from the worker
         return f"Your code raised {kind} in {check}. {_CAUSES.get(kind, '')}".strip()
     if isinstance(error, AssertionError):
         return f"The answer did not pass {check}."

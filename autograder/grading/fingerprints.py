@@ -7,6 +7,7 @@ from autograder.grading.tasks import Job
 from autograder.model.files import digest, package_folder
 
 _SCORING_CODE = ("grading", "model", "reference", "sandbox", "scoring")
+_FOR_TEACHING = ("explore", "figures", "practice", "guess.py")  # no score depends on these
 
 
 class Fingerprint(NamedTuple):
@@ -19,7 +20,12 @@ class Fingerprint(NamedTuple):
     def of_job(cls, job: Job) -> Self:
         ours, library = package_folder("autograder"), package_folder("bayeslab")
         code = (path for part in _SCORING_CODE for path in (ours / part).rglob("*.py"))
-        reference = digest(ours, code) + digest(library, library.rglob("*.py"))
+        shared = (
+            path
+            for path in (*library.rglob("*.py"), *library.glob("data/*.csv"))
+            if path.relative_to(library).parts[0] not in _FOR_TEACHING
+        )
+        reference = digest(ours, code) + digest(library, shared) + job.assignment.reader
         return cls("", job.assignment.digest, reference, f"{job.seconds:g},{job.confined}")
 
     @classmethod

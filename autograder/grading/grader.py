@@ -1,7 +1,6 @@
 """One submission, from its files to its result."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -9,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from autograder.grading.autograded import autograded_notebook
-from autograder.grading.findings import exercise_results, running_notes
+from autograder.grading.findings import doubts, exercise_results, running_notes
 from autograder.grading.judging.planning import Plan, Rehearsal
 from autograder.grading.judging.proof import prove_confinement
 from autograder.grading.judging.session import Session
 from autograder.grading.judging.sitting import sit
 from autograder.grading.judging.source_code import statements
-from autograder.grading.judging.workspace import Workspace
+from autograder.grading.judging.workspace import Workspace, import_from_source
 from autograder.grading.reading.choosing import Chooser
 from autograder.grading.reading.files import TIMESTAMP, HandedIn, parse_timestamp
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
@@ -26,7 +25,7 @@ from autograder.model.archive import ArchiveError, Entry
 from autograder.model.assignment import SourceNotebook
 from autograder.model.results import ExerciseResult, Note, Result, Score
 from autograder.sandbox import limits
-from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.outside.launcher import Launcher
 
 MAX_OWN_FILES = 500
 MAX_OWN_BYTES = 100 * limits.MB
@@ -48,7 +47,7 @@ def open_grader(job: Job) -> Iterator["Grader"]:
     with Launcher([job.course.root], sorted(modules), job.confined) as launcher:
         os.chdir(launcher.folder)
         tempfile.tempdir = str(launcher.folder)
-        sys.path.append(str(job.course.source(job.assignment.name)))
+        import_from_source(launcher.folder, job.course.source(job.assignment.name))
         yield Grader(job, launcher)
 
 
@@ -103,7 +102,7 @@ class Grader:
                 sitting = sit(session, self._plans[name], restored.steps)
                 found = list(exercise_results(source, self._plans[name], restored, sitting))
             exercises += found
-            notes += running_notes(sitting)
+            notes += running_notes(sitting) + doubts(self._plans[name], restored, sitting)
             values = (verdict.value for verdict in sitting.verdicts.values())
             own_ids += [value.own_id for value in values if type(value) is Score and value.own_id]
             by_id = {result.id: result for result in found}

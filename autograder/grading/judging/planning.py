@@ -4,6 +4,7 @@ A name is the student's if the model's answers bind or change it, or if the judg
 same value from the source's set-up cells alone. Every other name is the judge's own.
 """
 
+import builtins
 from dataclasses import dataclass, field, replace
 from types import CodeType
 from typing import Any
@@ -13,6 +14,7 @@ from autograder.grading.judging.source_code import (
     Statement,
     compile_test,
     global_names,
+    import_what_it_may_patch,
     statements,
 )
 from autograder.grading.judging.testing import (
@@ -27,15 +29,14 @@ from autograder.grading.judging.testing import (
 from autograder.grading.restoring.text import import_lines, words
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.errors import CourseError
-from autograder.sandbox.names import plain_content
+from autograder.sandbox.wire.names import plain_content
+from autograder.sandbox.wire.patches import patchable
 
 
 @dataclass
 class Plan:
     tests: dict[int, TestPlan] = field(default_factory=dict)
-    trusted: dict[int, list[CodeType]] = field(
-        default_factory=dict
-    )  # what the judge runs of a cell
+    trusted: dict[int, list[CodeType]] = field(default_factory=dict)  # the judge's part of a cell
     asked: dict[int, set[str]] = field(default_factory=dict)  # the names that an answer must define
 
 
@@ -50,10 +51,12 @@ class Rehearsal:
         self._in_worker = {n for c in cells if not c.is_test for n in global_names(c.source)}
         self._in_tests = {word for cell in cells if cell.is_test for word in words(cell.source)}
         self._relevant = self._words_that_tests_reach()
+        found = (statement for each in self._statements.values() for statement in each)
+        self._modules = {word for s in found if s.modules for word in s.words}
         self._theirs: set[str] = set()
         self._latest: set[str] = set()  # the names that the answer being tested binds
         self._survey: dict[str, Any] = {}
-        self._failure = ""
+        self._failure: CourseError | None = None
         self._plan = Plan()
 
     def plan(self) -> Plan:
@@ -91,8 +94,12 @@ class Rehearsal:
         if run.lost:
             raise self._fault(cell, f"the model solution {run.lost}.")
         if run.error and not self._failure:
-            where = cell.grade_id or self._notebook.cells.index(cell) + 1
-            self._failure = f" Before it, cell {where} raised {run.error.kind}: {run.error.message}"
+            # A notebook may show an error on purpose, so this matters only if a test then fails.
+            kind, line, message = run.error.kind, run.error.line, run.error.message.rstrip(".")
+            text = (
+                f"line {line} raises {kind}: {message}. Correct it, since the test after it fails."
+            )
+            self._failure = self._fault(cell, text)
         self._session.workspace.writable.update(self._session.workspace.altered())
         self._survey = self._session.bridge().connection.ask("survey")
         return {name for name, state in self._survey.items() if state != before.get(name)}
@@ -159,13 +166,15 @@ class Rehearsal:
                 "the notebook, so it cannot use IPython's magics or shell commands.",
             ) from None
         mentioned = words(cell.source)
+        import_what_it_may_patch(cell.source)
         plan = TestPlan(
             cell,
             body,
             final,
             fetch=sorted(self._theirs & (self._relevant | self._latest)),
             watch=sorted(self._theirs & mentioned),
-            push=sorted(mentioned & self._in_worker),
+            push=sorted(mentioned & {*self._in_worker, *vars(builtins)}),
+            patchable=patchable(self._relevant | self._modules),
         )
         self._session.run(import_lines(cell.released))
         verdict = run_test(self._session, plan)
@@ -174,7 +183,8 @@ class Rehearsal:
         means = "passed" if is_truth(verdict.value) else means
         plan = replace(plan, final_means=means)
         if verdict.error or verdict.lost or abs(verdict.score(plan) - cell.points) > 1e-6:
-            raise self._fault(cell, self._why_not_full_marks(cell, verdict) + self._failure)
+            raise self._failure or self._fault(cell, self._why_not_full_marks(cell, verdict))
+        self._failure = None
         self._plan.tests[index] = replace(plan, allowed=self._session.bridge().operations)
         self._plan.trusted[index] = [s.code for s in self._statements[index] if s.is_definition]
 
@@ -184,8 +194,10 @@ class Rehearsal:
         if verdict.error is None:
             steps = getattr(verdict.value, "steps", ())
             reasons = "".join(f" {s.label}: {s.message}" for s in steps if s.earned < s.possible)
+            points = as_points(verdict.value)
+            given = repr(verdict.value) if points is None else f"{points:g}"
             return (
-                f"the test gives the model solution {verdict.value!r}, but the cell is worth "
+                f"the test gives the model solution {given}, but the cell is worth "
                 f"{cell.points:g}.{reasons} Correct the solution, the test or the cell's points."
             )
         line = cell.source.splitlines()[verdict.line - 1].strip() if verdict.line else ""
@@ -195,7 +207,7 @@ class Rehearsal:
             return (
                 f"{text} The test cannot run isolated: it compares a student's {kind} object with "
                 "a value of its own, and such an object's own comparison is never believed. "
-                "Compare plain data from it instead, such as an attribute or `.to_dict()`."
+                "Compare plain data from it instead, such as an attribute."
             )
         if isinstance(verdict.error, AssertionError | NameError):
             return (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from autograder.grading.judging.session import Session
 from autograder.model.files import package_folder
-from autograder.sandbox.launcher import cannot_confine
+from autograder.sandbox.outside.launcher import cannot_confine
 
 
 def prove_confinement(session: Session, source_notebook: Path) -> None:

@@ -1,5 +1,6 @@
 """One notebook's run: a worker for its cells, and a fresh namespace for its tests."""
 
+import os
 import random
 import sys
 from collections.abc import Mapping
@@ -10,9 +11,10 @@ from typing import Self
 import numpy as np
 
 from autograder.grading.judging.workspace import Workspace
-from autograder.sandbox.bridge import Bridge
-from autograder.sandbox.connection import CellRun, Connection
-from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.outside.bridge import Bridge
+from autograder.sandbox.outside.connection import CellRun, Connection
+from autograder.sandbox.outside.launcher import Launcher
+from autograder.sandbox.wire.patches import Patches, copy_of_builtins
 
 
 class Session:
@@ -29,19 +31,25 @@ class Session:
         self._own_files = own_files
         self._survived: list[str] = []
         self._bridge: Bridge | None = None
-        # As in a notebook, so that `patch("__main__.f")` works in a test.
-        self._main = ModuleType("__main__")
-        self.namespace = vars(self._main)
+        self.patches = Patches()
+        # As in a notebook, so that a test can `patch("__main__.f")` or `patch("builtins.sum")`.
+        self._modules = {"__main__": ModuleType("__main__"), "builtins": copy_of_builtins()}
+        self.namespace = vars(self._modules["__main__"])
+        self.namespace["__builtins__"] = self._modules["builtins"]
 
     def __enter__(self) -> Self:
-        self._real_main, sys.modules["__main__"] = sys.modules["__main__"], self._main
+        self._real_modules = {name: sys.modules[name] for name in self._modules}
+        sys.modules.update(self._modules)
         # Every student gets the same draws in a test, and not the ones that a worker gets.
         random.seed(1)
         np.random.seed(1)
         return self
 
     def __exit__(self, *_: object) -> None:
-        sys.modules["__main__"] = self._real_main
+        # A test that failed half-way has not tidied up, and the next student must not pay for it.
+        self.patches.undo()
+        sys.modules.update(self._real_modules)
+        os.chdir(self._launcher.folder)
         if self._bridge:
             self._bridge.connection.close()
 
@@ -50,7 +58,7 @@ class Session:
         while self._bridge is None or self._bridge.connection.lost:
             self.workspace.reset(self._own_files)
             connection = Connection(self._launcher, self.seconds)
-            self._bridge = Bridge(connection, self.namespace)
+            self._bridge = Bridge(connection, self.namespace, self.patches)
             for place, code in enumerate(self._survived):
                 if connection.run_cell(code).lost:
                     del self._survived[place]

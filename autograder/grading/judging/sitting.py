@@ -9,7 +9,7 @@ from autograder.grading.judging.testing import Verdict, quietly, run_test
 from autograder.grading.restoring.matching import Piece
 from autograder.grading.restoring.restore import Run, Test
 from autograder.grading.restoring.text import words
-from autograder.sandbox.connection import CellRun
+from autograder.sandbox.outside.connection import CellRun
 
 EXTRA_CELL_ALLOWANCE = 6  # time limits, for all the cells that a student added
 

@@ -1,15 +1,18 @@
 """Taking the instructor's code apart. Unlike a student's, it can be trusted to the parser."""
 
 import ast
+import importlib
 import re
 import symtable
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 
 from autograder.grading.restoring.text import words
 
 _IPYTHON_LINE = re.compile(r"^([ \t]*)(?:%time )?(?:(?:\w+ *= *)?[%!].*)?", re.MULTILINE)
+_PATCHED_MODULE = re.compile(r"""patch\(\s*["']([\w.]+)\.""")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
@@ -38,6 +41,14 @@ def global_names(code: str) -> set[str]:
             yield from within(child)
 
     return set(within(symtable.symtable(ast.unparse(_parse(code)), "<cell>", "exec")))
+
+
+def import_what_it_may_patch(code: str) -> None:
+    """So that their functions can be noted before the test replaces any."""
+    imported = [module for statement in statements(code) for module in statement.modules]
+    for module in (*imported, *_PATCHED_MODULE.findall(code)):
+        with suppress(Exception):  # the test will say what is wrong
+            importlib.import_module(module)
 
 
 def compile_test(code: str, filename: str) -> tuple[CodeType, CodeType]:

@@ -16,7 +16,7 @@ import numpy as np
 from autograder.grading.judging.session import Session
 from autograder.model.assignment import SourceCell
 from autograder.model.results import Score
-from autograder.sandbox.watchdog import WorkerLost, timed_out
+from autograder.sandbox.outside.watchdog import WorkerLost, timed_out
 
 TEST_FILE = "<test>"
 
@@ -29,6 +29,7 @@ class TestPlan:
     fetch: list[str]  # the names that are the student's
     watch: list[str]  # those of them that the test mentions
     push: list[str]  # names that the student's code would see the test change
+    patchable: dict[str, Any]  # and the same for builtins and libraries
     allowed: set[str] | None = None  # the guarded operations that the model solution needed
     final_means: Literal["points", "passed", "nothing"] = "nothing"
 
@@ -68,6 +69,7 @@ def run_test(session: Session, plan: TestPlan) -> Verdict:
     bridge = session.bridge()
     connection = bridge.connection
     session.workspace.restore()
+    session.patches.originals |= plan.patchable
     value, error, line = None, None, 0
     complaints = io.StringIO()
     expired: list[WorkerLost] = []

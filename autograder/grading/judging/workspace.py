@@ -1,12 +1,31 @@
 """The files in the folder where a notebook runs. Its worker and its tests both work there."""
 
 import shutil
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
 from pathlib import Path
 
 from autograder.model.errors import CourseError
 from autograder.sandbox import limits, scratch
+
+
+def import_from_source(folder: Path, source: Path) -> None:
+    """Let tests import the modules beside the notebook, but never one that a student can write.
+
+    That holds even if a set-up cell puts the working folder on the import path.
+    """
+
+    def finder(entry: str) -> FileFinder:
+        path = Path(entry).resolve()
+        if not path.is_relative_to(folder):
+            raise ImportError
+        loader = (SourceFileLoader, SOURCE_SUFFIXES)
+        return FileFinder(str(source / path.relative_to(folder)), loader)
+
+    sys.path_hooks.insert(0, finder)
+    sys.path.append(str(source))
 
 
 class Workspace:

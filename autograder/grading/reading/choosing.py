@@ -1,6 +1,6 @@
 """Picking out, by content, the file that is each of an assignment's notebooks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePosixPath
@@ -12,6 +12,7 @@ from autograder.model.results import Note
 from autograder.model.stamp import essence
 
 MAX_NOTEBOOKS = 100
+MAX_TOTAL_TEXT = 12_000_000  # characters in the cells of all of them
 _MOST_NOTES = 10
 _NOTEBOOK_ENDINGS = ("", ".json", ".txt")  # what browsers and platforms make of `.ipynb`
 _EXPORTS = {".html": "an HTML export", ".htm": "an HTML export", ".pdf": "a PDF export"}
@@ -79,24 +80,32 @@ class Chooser:
         return ours if self.answers_in(ours, notebook) else ""
 
 
-def _notebooks_among(files: Sequence[Entry], faults: list[str]) -> Iterator[tuple[Entry, Notebook]]:
+def _notebooks_among(files: Sequence[Entry], faults: list[str]) -> list[tuple[Entry, Notebook]]:
     """Those that can be read. Autosaved copies count only when there is nothing else."""
     named = [file for file in files if ".ipynb" in PurePosixPath(file.name).name.lower()]
     saved = [file for file in named if CHECKPOINTS not in file.name]
     renamed = [file for file in files if _ending(file) in _NOTEBOOK_ENDINGS]
     if len(saved or named) > MAX_NOTEBOOKS:
         faults.append(f"More than the limit of {MAX_NOTEBOOKS} notebooks were handed in.")
-        return
+        return []
+    found, text = [], 0
     for file in dict.fromkeys((*(saved or named), *renamed[:MAX_NOTEBOOKS])):
         try:
-            yield file, read_notebook(file.read())
+            found.append((file, notebook := read_notebook(file.read())))
+            text += sum(len(cell.text) for cell in notebook.cells)
         except ArchiveError as error:
             faults.append(str(error))
         except NotANotebook as error:
-            if _ending(file) == ".ipynb":
+            if file in named and _ending(file) not in _EXPORTS:
                 has_autosave = saved and len(saved) < len(named)
                 hint = f" {CHECKPOINTS} has an autosaved copy, which may be older."
                 faults.append(f"{file.name} {error}.{hint if has_autosave else ''}")
+        if text > MAX_TOTAL_TEXT:
+            faults.append(
+                f"The notebooks hold more than the limit of {MAX_TOTAL_TEXT:,} characters."
+            )
+            return []
+    return found
 
 
 def _likeness(cells: Sequence[Cell], notebook: Notebook) -> float:

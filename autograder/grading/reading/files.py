@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -14,10 +16,12 @@ MAX_FILE_BYTES = 150 * 2**20
 MAX_TOTAL_BYTES = 500 * 2**20
 MAX_FILES = 10_000
 MAX_FOLDER_DEPTH = 20
+MAX_ZIP_DEPTH = 3
 
 TIMESTAMP = "timestamp.txt"
 EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 CHECKPOINTS = ".ipynb_checkpoints"
+_ZONE = re.compile(r"[A-Z]{3,4}|[A-Z]\w+(?:/[\w+-]+)+")
 
 
 @dataclass(frozen=True)
@@ -50,31 +54,59 @@ class HandedIn:
 
     def unpacked(self) -> Iterator[Entry]:
         """Every file that matters, with each zip's files in a folder of the zip's name."""
-        room = MAX_TOTAL_BYTES
-        for file in self.files:
-            if file.refusal or not file.name.lower().endswith(".zip"):
-                yield file
-                continue
-            try:
-                for entry in read_zip(
-                    file.read(),
-                    max_bytes=room,
-                    max_entries=MAX_FILES,
-                    max_entry_bytes=MAX_FILE_BYTES,
-                ):
-                    room -= 0 if entry.refusal else entry.size
-                    if entry.refusal or not any(map(_is_clutter, entry.name.split("/"))):
-                        yield replace(entry, name=f"{file.name}/{entry.name}")
-            except ArchiveError as error:
-                reason = str(error).rstrip(".")
-                yield _refused(file.name, reason[0].lower() + reason[1:])
+        unpacker = _Unpacker()
+        return (entry for file in self.files for entry in unpacker.unpack(file))
+
+
+class _Unpacker:
+    """All of a submission's zips, and the zips in them, share one allowance."""
+
+    def __init__(self) -> None:
+        self._bytes = MAX_TOTAL_BYTES
+        self._files = MAX_FILES
+
+    def unpack(self, file: Entry, depth: int = 0) -> Iterator[Entry]:
+        if file.refusal or not file.name.lower().endswith(".zip"):
+            yield file
+            return
+        try:
+            entries = self._entries(file, depth)
+        except ArchiveError as error:
+            reason = str(error).rstrip(".")
+            yield _refused(file.name, reason[0].lower() + reason[1:])
+            return
+        for entry in entries:
+            if entry.refusal or not any(map(_is_clutter, entry.name.split("/"))):
+                yield from self.unpack(replace(entry, name=f"{file.name}/{entry.name}"), depth + 1)
+
+    def _entries(self, file: Entry, depth: int) -> list[Entry]:
+        if depth >= MAX_ZIP_DEPTH:
+            raise ArchiveError(f"It is more than the limit of {MAX_ZIP_DEPTH} zips deep.")
+        crowded = ArchiveError(f"The zips hold more than the limit of {MAX_FILES:,} files.")
+        if self._files <= 0:
+            raise crowded
+        limits = {"max_entries": MAX_FILES, "max_entry_bytes": MAX_FILE_BYTES}
+        entries = list(read_zip(file.read(), max_bytes=self._bytes, **limits))
+        self._files -= len(entries)
+        if self._files < 0:
+            raise crowded
+        self._bytes -= sum(entry.size for entry in entries if not entry.refusal)
+        return entries
 
 
 def parse_timestamp(text: bytes) -> str:
     """nbgrader's timestamp as ISO 8601 in UTC. Raises ValueError or OverflowError."""
-    from dateutil.parser import parse  # as nbgrader does, so that both read the same time
+    from dateutil import parser, tz  # as nbgrader does, so that both read the same time
 
-    moment: datetime = parse(text[:100].decode("utf-8-sig").strip())
+    written = text[:100].decode("utf-8-sig").strip()
+    start, _, name = written.rpartition(" ")
+    zone = tz.gettz(name) if _ZONE.fullmatch(name) else None
+    try:
+        with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
+            moment: datetime = parser.parse(start if zone else written)
+    except parser.UnknownTimezoneWarning as warning:
+        raise ValueError(warning) from None
+    moment = moment.replace(tzinfo=moment.tzinfo or zone)
     return (moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment).isoformat()
 
 

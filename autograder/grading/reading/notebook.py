@@ -76,8 +76,11 @@ def _parse(content: bytes) -> Any:
     except RecursionError:
         raise NotANotebook("is nested deeper than the limit allows") from None
     except ValueError as error:
-        if isinstance(error, json.JSONDecodeError) and "\n" in text[error.pos :].strip("\0\n\r "):
-            raise NotANotebook(f"is damaged at line {error.lineno}") from None
+        if isinstance(error, json.JSONDecodeError):
+            rest = text[error.pos :].strip("\0\n\r ")
+            has_its_end = rest.endswith("}") and not error.msg.startswith("Unterminated")
+            if "\n" in rest or has_its_end:
+                raise NotANotebook(f"is damaged at line {error.lineno}") from None
         raise NotANotebook("is truncated: it stops part of the way through") from None
 
 

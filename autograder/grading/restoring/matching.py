@@ -1,13 +1,13 @@
 """Which source cell each of a student's cells is a version of: by id, by text, then by place."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rapidfuzz import fuzz
 
 from autograder.grading.reading.notebook import Cell, Notebook
-from autograder.grading.restoring.text import bound_names, without_fences
+from autograder.grading.restoring.text import bound_names, code_in, is_python
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.stamp import checksum, essence
 
@@ -28,7 +28,7 @@ class Piece:
 
     @cached_property
     def code(self) -> str:
-        return self.cell.text if self.cell.is_code else without_fences(self.cell.text)
+        return self.cell.text if self.cell.is_code else code_in(self.cell.text)
 
     @property
     def binds(self) -> set[str]:
@@ -45,6 +45,11 @@ class Matcher:
         self._source = source.cells
         self._asked = asked
         self._released = [essence(cell.released) for cell in source.cells]
+        # The names in a cell that students may change, such as `NAME = ""` in nbgrader's header.
+        self._blanks = [
+            bound_names(cell.released) if cell.is_code and not cell.nbgrader else set()
+            for cell in source.cells
+        ]
         self._by_grade_id = {c.grade_id: i for i, c in enumerate(source.cells) if c.grade_id}
         self._by_id = {cell.id: index for index, cell in enumerate(source.cells)}
 
@@ -65,7 +70,17 @@ class Matcher:
             # In a notebook with none of our cells, places mean nothing: only names can tell.
             if cell.is_answer and index not in found and found:
                 self._match_by_place(index, pieces, notebook)
+        self._take_markdown_as_code(pieces)
         return pieces
+
+    def _take_markdown_as_code(self, pieces: list[Piece]) -> None:
+        """An added Markdown cell is run if it is Python, and gives what no other cell does."""
+        own = [piece for piece in pieces if piece.origin is None and not piece.cell.is_code]
+        run = (piece for piece in pieces if piece.cell.is_code or piece.origin in self._asked)
+        missing = set().union(*self._asked.values()).difference(*(piece.binds for piece in run))
+        for piece in own:
+            if piece.binds & missing and is_python(piece.code):
+                piece.cell = replace(piece.cell, text=piece.code, is_code=True)
 
     def _is_edited(self, piece: Piece, notebook: Notebook) -> bool:
         if piece.origin is None or (piece.cell.pictures and self._source[piece.origin].is_answer):
@@ -99,7 +114,9 @@ class Matcher:
             return 0
         if len(released) > 12 and released in text:
             return 99
-        return min(98, fuzz.ratio(text[:_COMPARED], released[:_COMPARED], score_cutoff=_ALIKE))
+        ratio = fuzz.ratio(text[:_COMPARED], released[:_COMPARED], score_cutoff=_ALIKE)
+        is_filled_in = self._blanks[index] and piece.binds == self._blanks[index]
+        return min(98, ratio or _ALIKE * bool(is_filled_in))
 
     def _without_copies(self, pieces: list[Piece]) -> list[Piece]:
         """Leave one version of each given cell, and one run of parts for each answer."""

@@ -15,6 +15,8 @@ class Reach:
     last: Piece | None  # its tests run after this cell
     elsewhere: list[Piece] = field(default_factory=list)  # other cells that the answer is in
     doubtful: set[str] = field(default_factory=set)  # names given a second value that may be meant
+    disputed: set[str] = field(default_factory=set)  # names that different cells give a value
+    has_strays: bool = False  # no answer was found, yet something was typed near the question
 
 
 def with_given_cells(source: Sequence[SourceCell], pieces: list[Piece]) -> list[Piece]:
@@ -40,7 +42,8 @@ def with_given_cells(source: Sequence[SourceCell], pieces: list[Piece]) -> list[
             previous, place = max(earlier, default=(None, -1))
             place += 1
             # The student's own cells stay with the answer that they follow.
-            while previous is not None and source[previous].is_answer and place < len(pieces):
+            follows_answer = previous is not None and source[previous].is_answer
+            while follows_answer and not pieces[place - 1].restored and place < len(pieces):
                 if (following := origin_at(place)) and not following.is_test:
                     break
                 place += 1
@@ -121,4 +124,36 @@ def find_reach(
         if piece.copy_of in group:
             reach.doubtful |= piece.binds & answered
     reach.last = pieces[end] if end >= 0 else None
+    reach.disputed = _disputed(pieces, group, wanted)
+    if not reach.elsewhere and not any(part.edited for part in parts):
+        answers = set().union(*asked.values())  # code that gives one of these is graded elsewhere
+        near = (piece for piece in _around(source, pieces, parts) if piece.edited)
+        reach.has_strays = any(not (p.cell.is_code and p.binds & answers) for p in near)
     return reach
+
+
+def _disputed(pieces: list[Piece], group: range, wanted: set[str]) -> set[str]:
+    """Only a cell that the student added or copied starts a dispute: the model may reuse names."""
+    seen: set[int | None] = {None}
+    texts: dict[str, set[str]] = {}
+    in_added: set[str] = set()
+    for piece in pieces:
+        if piece.origin in group or (piece.origin is None and piece.cell.is_code):
+            for name in piece.binds & wanted:
+                texts.setdefault(name, set()).add(piece.code.strip())
+            in_added |= piece.binds if piece.origin in seen else set()
+            seen.add(piece.origin)
+    return {name for name in texts if name in in_added and len(texts[name]) > 1}
+
+
+def _around(source: Sequence[SourceCell], pieces: list[Piece], parts: list[Piece]) -> list[Piece]:
+    """The cells from the question that these answer cells follow, up to the next question."""
+    if not parts:
+        return []
+    place = pieces.index(parts[0])
+    prose = [
+        n for n, p in enumerate(pieces) if p.origin is not None and not source[p.origin].is_code
+    ]
+    start = max((n for n in prose if n < place), default=0)
+    end = min((n for n in prose if n > place), default=len(pieces))
+    return [p for p in pieces[start:end] if p.origin is None or not source[p.origin].is_answer]

@@ -31,7 +31,7 @@ def describe_repairs(
             found = versions.get(index, [])
             notes += _one_cell(source, index, found, copies[cell.grade_id], matched)
     for group, reach in reaches.items():
-        name = next((source[i].grade_id for i in group if source[i].is_answer), "")
+        name = _answer_name(source, group)
         if reach.elsewhere:
             notes.append(Note(f"The answer to {name} was found in another cell, and graded there."))
         if reach.doubtful:
@@ -44,6 +44,28 @@ def describe_repairs(
             text = f"Text typed outside the answer cell {cell.grade_id} is shown to the marker."
             notes.append(Note(text, attention=all(outside)))
     return notes
+
+
+def describe_doubts(source: Sequence[SourceCell], group: range, reach: Reach) -> list[Note]:
+    """What the instructor should look at if this answer turns out to lose points."""
+    name, texts = _answer_name(source, group), []
+    if reach.has_strays:
+        texts.append(
+            f"The answer cell {name} is empty. What was typed near it could not be graded."
+        )
+    if reach.disputed and not reach.doubtful:
+        names = ", ".join(sorted(reach.disputed))
+        texts.append(
+            f"More than one cell gives {names} a value. What counted is the value at the test of "
+            f"{name}."
+        )
+    return [Note(text, attention=True) for text in texts]
+
+
+def _answer_name(source: Sequence[SourceCell], group: range) -> str:
+    """Of the answer cell nearest to the group's tests."""
+    cells = (source[index] for index in reversed(group))
+    return next((cell.grade_id for cell in cells if cell.is_answer and cell.is_code), "")
 
 
 def _identity(source: Sequence[SourceCell], matched: list[Piece]) -> Iterator[Note]:

@@ -1,5 +1,6 @@
 """The work to do for one notebook: what to run, when to test, and what was repaired on the way."""
 
+import builtins
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,8 +8,13 @@ from itertools import pairwise
 from autograder.grading.reading.notebook import Notebook
 from autograder.grading.restoring.matching import Matcher, Piece
 from autograder.grading.restoring.ordering import Reach, find_reach, with_given_cells
-from autograder.grading.restoring.repairs import describe_repairs
-from autograder.grading.restoring.text import import_lines, with_parsable_commas
+from autograder.grading.restoring.repairs import describe_doubts, describe_repairs
+from autograder.grading.restoring.text import (
+    import_lines,
+    imports_by_name,
+    with_parsable_commas,
+    words,
+)
 from autograder.grading.restoring.written import written_pieces, written_text
 from autograder.model.assignment import SourceNotebook
 from autograder.model.results import Note
@@ -36,6 +42,7 @@ class Restored:
     answers: dict[int, list[Piece]] = field(default_factory=dict)  # for each graded source cell
     texts: dict[int, str] = field(default_factory=dict)  # the same, as the student wrote it
     repairs: list[Note] = field(default_factory=list)
+    doubts: dict[int, list[Note]] = field(default_factory=dict)  # for a test that loses points
 
 
 class Restorer:
@@ -52,14 +59,16 @@ class Restorer:
         pieces = restored.pieces
         reaches = {group: find_reach(cells, pieces, group, self._asked) for group in self._groups}
         for group, reach in reaches.items():
+            elsewhere = set(reach.elsewhere)
             answer = [
                 piece
                 for piece in pieces
-                if piece in reach.elsewhere
+                if piece in elsewhere
                 or (piece.edited and piece.origin in group and piece.origin in self._asked)
             ]
             for index in filter(lambda index: cells[index].is_test, group):
                 restored.answers[index] = answer
+                restored.doubts[index] = describe_doubts(cells, group, reach)
                 restored.texts[index] = "\n\n".join(piece.code.strip() for piece in answer).strip()
         for index, cell in enumerate(cells):
             if cell.is_marked:
@@ -84,18 +93,24 @@ class Restorer:
         versions = {piece.origin: piece for piece in pieces}
         seen: set[int | None] = set()
         defined: set[str] = set()
+        # An import still works if it was typed in a locked cell below, or its own cell failed.
+        locked = (p for p in pieces if p.edited and p.cell.is_code and p.origin is not None)
+        imports = imports_by_name("\n".join(p.code for p in locked if p.origin not in self._asked))
         for piece in (None, *pieces):
             if piece:
-                for code in self._code(piece, defined):
+                codes = self._code(piece, defined)
+                if codes and piece.edited:
+                    yield from _imports_needed(piece.code, imports)
+                    defined |= piece.binds
+                for code in codes:
                     yield Run(code, piece, is_extra=piece.origin is None or piece.origin in seen)
                 seen.add(piece.origin)
-                defined |= piece.binds if piece.origin is None and piece.cell.is_code else set()
             for group, reach in reaches.items():
                 for index in group if reach.last is piece else ():
                     if self._cells[index].is_test:
                         theirs = versions[index].code if index in versions else ""
-                        imports = import_lines(f"{self._cells[index].released}\n{theirs}")
-                        lines = list(dict.fromkeys(imports.splitlines()))[:_MOST_IMPORTS]
+                        typed = import_lines(f"{self._cells[index].released}\n{theirs}")
+                        lines = list(dict.fromkeys(typed.splitlines()))[:_MOST_IMPORTS]
                         yield from (Run(line, None, is_extra=True) for line in lines)
                         yield Test(index, piece)
 
@@ -116,3 +131,12 @@ class Restorer:
             return [source.released]
         # What was added to a locked cell works, and then its givens are put back.
         return [piece.code, source.released] if source.nbgrader.get("locked") else [piece.code]
+
+
+def _imports_needed(code: str, imports: dict[str, str]) -> Iterator[Run]:
+    """Use up those of other cells' `imports` that this code needs, and add its own to them."""
+    own = imports_by_name(code)
+    needed = (imports.keys() & words(code)) - own.keys() - vars(builtins).keys() if imports else ()
+    for name in sorted(needed)[:_MOST_IMPORTS]:
+        yield Run(f"try: {name}\nexcept NameError: {imports.pop(name)}", None, is_extra=True)
+    imports |= own

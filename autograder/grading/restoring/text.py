@@ -1,15 +1,19 @@
 """What can be told of a student's code by reading it. It need not even parse."""
 
+import ast
 import re
+import warnings
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)")
 _TARGETS = re.compile(r"[\w\s,*]*")
 _IMPORT = re.compile(r"(?:import\s+\w|from\s+[\w.]+\s+import\s)[^(\\]*")
+_FENCED = re.compile(r"^ *```.*\n((?:(?! *```).*\n?)*)(?: *```.*)?", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"^(\w+ *= *\d+,)0+(?=[1-9]\d* *(?:#.*)?$)", re.MULTILINE)
 _PLACEHOLDERS = ("...", "None")
 _LONGEST_LINE = 1000
+_LONGEST_PARSED = 20_000
 
 
 def words(code: str) -> set[str]:
@@ -40,12 +44,32 @@ def bound_names(code: str) -> set[str]:
 
 
 def import_lines(code: str) -> str:
-    statements = (part.strip() for line in code.splitlines() for part in line.split(";"))
+    lines = (line.partition("#")[0] for line in code.splitlines() if "import" in line)
+    statements = (part.strip() for line in lines for part in line.split(";"))
     return "\n".join(filter(_IMPORT.fullmatch, statements))
 
 
-def without_fences(markdown: str) -> str:
-    return "\n".join(line for line in markdown.splitlines() if not line.startswith("```"))
+def imports_by_name(code: str) -> dict[str, str]:
+    """For each name that the code imports, a statement that imports only that."""
+    found = {}
+    for line in import_lines(code).splitlines():
+        start, *rest = re.split(r"\bimport\s", line, maxsplit=1)
+        for parts in filter(None, map(str.split, "".join(rest).split(","))):
+            found[parts[-1].partition(".")[0]] = f"{start}import {' '.join(parts)}"
+    return found
+
+
+def code_in(markdown: str) -> str:
+    """What is between its fences, or all of it if there are none."""
+    return "".join(_FENCED.findall(markdown)) or markdown
+
+
+def is_python(code: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return len(code) < _LONGEST_PARSED and bool(ast.parse(code).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
 
 
 def with_parsable_commas(code: str) -> str:

@@ -35,8 +35,10 @@ _ALLOWED = """
     sendto recvfrom getsockname getsockopt
 """
 # Landlock does not guard modes and times. These report success and do nothing, so copying works.
-_IGNORED = "chmod fchmod fchmodat utimensat"
-# Other commands can make the kernel signal another process, or lock a file against it.
+_IGNORED = "chmod fchmod fchmodat utimensat flock"
+# So do locks, which SQLite needs, and which could otherwise hold up another process.
+_LOCKS = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
+# Other commands can make the kernel signal another process.
 _FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC)
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS, termios.TIOCGWINSZ)
 
@@ -92,6 +94,8 @@ def _system_calls() -> seccomp.SyscallFilter:
         allow(name, flags, os.O_RDWR, mask=os.O_ACCMODE)
     for command in _FCNTL:
         allow("fcntl", 1, command)
+    for command in _LOCKS:
+        calls.add_rule(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     for command in _IOCTL:
         allow("ioctl", 1, command)
     allow("prlimit64", 2, 0)  # limits may be read, but not set

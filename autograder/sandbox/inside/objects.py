@@ -3,18 +3,20 @@
 import enum
 import pickle
 from base64 import b64decode
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, ItemsView, KeysView, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox import wire
-from autograder.sandbox.channel import TooLarge
-from autograder.sandbox.operations import OPERATIONS
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.channel import TooLarge
+from autograder.sandbox.wire.identities import Identities
+from autograder.sandbox.wire.operations import OPERATIONS
 
 _SCALARS: dict[type, Callable[[Any], Any]] = {
     float: float.__float__,
@@ -23,12 +25,13 @@ _SCALARS: dict[type, Callable[[Any], Any]] = {
     Fraction: Fraction,
     Decimal: Decimal,
 }
-_CONTAINERS: dict[type, Callable[[Any], Any]] = {
+_COPIES: dict[type, Callable[[Any], Any]] = {
     np.ndarray: np.asarray,
     **{kind: kind for kind in (list, tuple, dict, set, frozenset, deque)},
     KeysView: set,
     ItemsView: set,
     ValuesView: list,
+    Number: float,
 }
 
 
@@ -38,14 +41,14 @@ class Objects:
         self._kept: dict[int, Any] = {}
         self._classes: dict[type, list[Any]] = {}
 
-    def encode(self, value: Any) -> Any:
+    def encode(self, value: Any, shared: Identities | None = None) -> Any:
         try:
-            return wire.encode(value, self._encode_other)
+            return codec.encode(value, self._encode_other, shared)
         except TooLarge:
             return self._handle(value)
 
-    def decode(self, data: Any) -> Any:
-        return wire.decode(data, self._decode_other)
+    def decode(self, data: Any, shared: Identities | None = None) -> Any:
+        return codec.decode(data, self._decode_other, shared)
 
     def encode_error(self, error: BaseException) -> list[Any]:
         return [self._handle(error), self.encode(error.args)]
@@ -53,8 +56,6 @@ class Objects:
     def _encode_other(self, value: Any) -> Any:
         if isinstance(value, type):
             return self._describe(value)
-        if type(value) is defaultdict:
-            return self.encode(dict(value))
         if not isinstance(value, enum.Enum):
             for kind, as_plain in _SCALARS.items():
                 if issubclass(type(value), kind):
@@ -91,7 +92,5 @@ class Objects:
 
 
 def plain_copy(value: Any) -> Any:
-    """The data in an instance of a subclass of a plain container, or None."""
-    return next(
-        (copy(value) for kind, copy in _CONTAINERS.items() if isinstance(value, kind)), None
-    )
+    """The data in a container or number of some other class, or None."""
+    return next((copy(value) for kind, copy in _COPIES.items() if isinstance(value, kind)), None)

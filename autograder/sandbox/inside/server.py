@@ -4,7 +4,6 @@ It is started by exec with a clean environment, and reads nothing of any submiss
 inherits no answer and no classmate's work.
 """
 
-import builtins
 import errno
 import gc
 import importlib
@@ -18,16 +17,16 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy.random  # NumPy would otherwise load it late, in every worker
 import psutil
 
 from autograder.sandbox import limits, scratch
-from autograder.sandbox.channel import Channel
 from autograder.sandbox.inside.shell import Shell
 from autograder.sandbox.inside.worker import Worker
+from autograder.sandbox.wire.channel import Channel
+from autograder.sandbox.wire.patches import copy_of_builtins
 
 
 def main() -> None:
@@ -74,11 +73,11 @@ def _warm_up(folder: Path, preload: list[str]) -> Shell:
     shell.run("__import__('matplotlib.pyplot').pyplot.figure().text(0, 0, 'warm')")
     shell.user_ns.pop("_", None)
     # Students get a copy of the builtins, so that replacing one breaks only their own code.
-    theirs = sys.modules["builtins"] = ModuleType("builtins")
-    vars(theirs).update(vars(builtins))
+    theirs = sys.modules["builtins"] = copy_of_builtins()
     shell.user_ns["__builtins__"] = shell.user_ns["__builtin__"] = theirs
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
     os.environ["HOME"] = os.environ["TMPDIR"] = str(folder)
+    os.environ["USER"] = "student"
     sys.path.insert(0, "")
     sys.dont_write_bytecode = True
     return shell

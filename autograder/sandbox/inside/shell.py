@@ -11,16 +11,18 @@ from traceback import walk_tb
 from typing import Any
 
 import ipywidgets
+import matplotlib
 import matplotlib.pyplot as plt
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.sandbox import limits
+from autograder.sandbox.wire.outlines import remember_source
 
-_CELL = "<cell>"
 # `%timeit` defines nothing, so its many runs would only use up the time limit.
 _IGNORED_MAGICS = {
-    "line": "matplotlib pip conda mamba micromamba uv load_ext reload_ext autoreload config "
+    "line": "matplotlib pip conda mamba micromamba uv load_ext reload_ext config "
     "pinfo pinfo2 debug timeit",
     "cell": "bash sh script timeit",
 }
@@ -39,9 +41,15 @@ class Printed(io.StringIO):
         self._room -= super().write(text[: self._room])
         return len(text)
 
+    def close(self) -> None:
+        pass
+
+    def reconfigure(self, **_: Any) -> None:
+        pass
+
 
 class Shell(InteractiveShell):
-    """Shell commands, installs and widgets do nothing here, so they cost no points."""
+    """Shell commands, installs, extensions and widgets do nothing here, so they cost no points."""
 
     @classmethod
     def start(cls, folder: str) -> "Shell":
@@ -57,10 +65,17 @@ class Shell(InteractiveShell):
         # `interact` would draw at once, which is slow and decides nothing.
         ipywidgets.interactive.update = _ignore
         ipywidgets.interactive_output = lambda function, controls: ipywidgets.Output()
-        plt.show = _ignore
+        plt.show = matplotlib.use = sys.breakpointhook = _ignore
         builtins.input = _refuse_input
         shell.user_ns["exit"] = shell.user_ns["quit"] = sys.exit
         return shell
+
+    def run_line_magic(self, *arguments: Any, **keywords: Any) -> Any:
+        with suppress(UsageError):  # it belongs to a kernel or an extension that is not here
+            return super().run_line_magic(*arguments, **keywords)
+
+    def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
+        return None, "agg"
 
     def system(self, command: str) -> None:
         print("(Shell commands are skipped during grading.)")
@@ -71,11 +86,15 @@ class Shell(InteractiveShell):
     def run(self, code: str) -> dict[str, Any]:
         printed = Printed(limits.PRINTED)
         failure = None
+        self.execution_count += 1
+        filename = f"<cell {self.execution_count}>"
+        remember_source(filename, code)
+        _close_figures()  # those that a test had drawn would show its inputs
         with redirect_stdout(printed), redirect_stderr(printed):
             try:
-                self._execute(code)
+                self._execute(code, filename)
             except BaseException as error:
-                failure = _describe(error)
+                failure = _describe(error, filename)
             pictures = _take_pictures()
         return {
             "printed": printed.getvalue(),
@@ -84,24 +103,24 @@ class Shell(InteractiveShell):
             "error": failure,
         }
 
-    def _execute(self, code: str) -> None:
+    def _execute(self, code: str, filename: str) -> None:
         try:
             # Most cells are plain Python, and IPython's rewriting costs more than running them.
-            tree = ast.parse(code, _CELL)
+            tree = ast.parse(code)
         except SyntaxError:
-            tree = ast.parse(self.transform_cell(code), _CELL)
+            tree = ast.parse(self.transform_cell(code))
         last = tree.body[-1] if tree.body else None
         if isinstance(last, ast.Expr):
             tree.body.pop()
-        self._evaluate(tree, "exec")
+        self._evaluate(tree, filename, "exec")
         if isinstance(last, ast.Expr):
-            value = self._evaluate(ast.Expression(last.value), "eval")
+            value = self._evaluate(ast.Expression(last.value), filename, "eval")
             if value is not None:
                 self.user_ns["_"] = value
                 print(repr(value))
 
-    def _evaluate(self, tree: Any, mode: str) -> Any:
-        code = compile(tree, _CELL, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    def _evaluate(self, tree: Any, filename: str, mode: str) -> Any:
+        code = compile(tree, filename, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         value = eval(code, self.user_ns)
         return self.loop_runner(value) if code.co_flags & inspect.CO_COROUTINE else value
 
@@ -114,12 +133,12 @@ def _refuse_input(prompt: object = "") -> str:
     raise EOFError("nobody can answer input() during grading")
 
 
-def _describe(error: BaseException) -> list[Any]:
+def _describe(error: BaseException, filename: str) -> list[Any]:
     """The nearest built-in class of the error, its message, and the cell's line that raised it."""
     kind = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
     if isinstance(error, SyntaxError):
         return [kind.__name__, str(error.msg), error.lineno or 0]
-    lines = [line for at, line in walk_tb(error.__traceback__) if at.f_code.co_filename == _CELL]
+    lines = [n for at, n in walk_tb(error.__traceback__) if at.f_code.co_filename == filename]
     return [kind.__name__, str(error)[:500], lines[0] if lines else 0]
 
 
@@ -132,6 +151,10 @@ def _take_pictures() -> list[str]:
             plt.figure(number).savefig(png, format="png", dpi=72)
             if png.tell() < limits.MB:
                 pictures.append(b64encode(png.getvalue()).decode())
+    _close_figures()
+    return pictures
+
+
+def _close_figures() -> None:
     if plt.get_fignums():
         plt.close("all")
-    return pictures

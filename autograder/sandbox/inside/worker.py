@@ -10,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox import limits, wire
-from autograder.sandbox.channel import Channel, TooLarge
+from autograder.sandbox import limits
 from autograder.sandbox.inside.objects import Objects, plain_copy
 from autograder.sandbox.inside.shell import Printed, Shell
-from autograder.sandbox.names import SharedNames, content_of, plain_content
-from autograder.sandbox.operations import OPERATIONS
+from autograder.sandbox.wire.channel import Channel, TooLarge
+from autograder.sandbox.wire.identities import Identities
+from autograder.sandbox.wire.names import SharedNames, content_of, plain_content
+from autograder.sandbox.wire.operations import OPERATIONS
+from autograder.sandbox.wire.patches import Patches
 
 _OPERATIONS = OPERATIONS | {"plain": plain_copy}
 
@@ -26,6 +28,7 @@ class Worker:
         self._shell = shell
         self._objects = Objects(self._call_judge)
         self._names = SharedNames(shell.user_ns, self._objects.encode)
+        self._patches = Patches()
         self._requests: dict[str, Any] = {
             "run": shell.run,
             "survey": self._survey,
@@ -58,7 +61,8 @@ class Worker:
         self._names.watch(watched)
         return self._names.current(names)
 
-    def _update(self, changes: dict[str, Any], random_states: Any) -> None:
+    def _update(self, changes: dict[str, Any], patches: dict[str, Any], random_states: Any) -> None:
+        self._patches.apply(patches, self._objects.decode)
         self._names.apply(changes, self._objects.decode)
         if random_states:
             python_state, numpy_state = self._objects.decode(random_states)
@@ -66,8 +70,9 @@ class Worker:
             np.random.set_state(numpy_state)
 
     def _operate(self, name: str, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
-        values = [self._objects.decode(data) for data in (*arguments, *keywords.values())]
-        before = {i: content_of(v) for i, v in enumerate(values) if type(v) in wire.MUTABLE}
+        shared, encode = Identities(), self._objects.encode
+        values = [self._objects.decode(data, shared) for data in (*arguments, *keywords.values())]
+        before = {label: content_of(each) for label, each in shared.containers.items()}
         positional, named = values[: len(arguments)], values[len(arguments) :]
         reply: dict[str, Any] = {}
         with redirect_stdout(Printed(limits.PRINTED_IN_TEST)) as printed:
@@ -76,16 +81,14 @@ class Worker:
             except BaseException as error:
                 reply["error"] = self._objects.encode_error(error)
             else:
-                reply["value"] = self._objects.encode(result)
-                reply["argument"] = next((i for i in before if values[i] is result), None)
+                reply["value"] = encode(result, shared)
+        changed = [
+            n for n, content in before.items() if content_of(shared.containers[n]) != content
+        ]
         return reply | {
             "printed": printed.getvalue(),
             "names": self._names.changes(),
-            "changed": [
-                [i, self._objects.encode(values[i])]
-                for i, content in before.items()
-                if content_of(values[i]) != content
-            ],
+            "changed": [[label, encode(shared.containers[label], shared)] for label in changed],
         }
 
     def _call_each(self, function: Any, inputs: list[Any]) -> list[dict[str, Any]]:

@@ -6,12 +6,13 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
 from tests.support.courses import FULL, Case, GradedCases
-from tests.support.notebooks import RIGHT, blank, solved
+from tests.support.notebooks import RIGHT, Notebook, blank, cell, solved
 
 FIRST, SECOND = RIGHT["fraud"].split("\n")
 STUB = {name: blank()[name]["source"] for name in RIGHT}
 WRONG = "p_flagged = 0.5\np_fraud_given_flagged = 0.123"
 PROSE = "Typed **somewhere** else."
+USES_GIVENS = "p_winner = 0.082\np_spam_given_winner = p_spam * 0.25 / p_winner"
 USES_MATH = "p_winner = math.fsum([0.075, 0.007])\np_spam_given_winner = 0.075 / p_winner"
 
 
@@ -32,7 +33,9 @@ CASES = {
     "answer_corrected_in_copy": repaired(
         solved(fraud=WRONG).copy("fraud", RIGHT["fraud"]), "copied"
     ),
-    "answer_spoilt_in_copy": repaired(solved().copy("fraud", WRONG), "copied", FULL - 3),
+    "answer_spoilt_in_copy": repaired(
+        solved().copy("fraud", WRONG), "copied", FULL - 3, attention=True
+    ),
     "stub_left_below": repaired(solved().copy("absent", STUB["absent"]), "copied"),
     "answer_split": repaired(solved(fraud=FIRST).copy("fraud", SECOND), "copied or split"),
     "split_untagged": repaired(solved(fraud=FIRST).add("fraud", SECOND), "found in another cell"),
@@ -74,9 +77,7 @@ CASES = {
         solved(absent=STUB["absent"]).add("absent_prompt", RIGHT["absent"]), "another cell"
     ),
     "code_above_its_givens": repaired(
-        solved(winner=STUB["winner"]).add(
-            "winner_prompt", "p_winner = 0.082\np_spam_given_winner = p_spam * 0.25 / p_winner"
-        ),
+        solved(winner=STUB["winner"]).add("winner_prompt", USES_GIVENS),
         "another cell",
     ),
     "code_below_stub": repaired(
@@ -84,6 +85,47 @@ CASES = {
     ),
     "code_in_test_cell": repaired(
         solved(ids=STUB["ids"]).prepend("test_ids", RIGHT["ids"]), "another cell"
+    ),
+    "function_in_an_earlier_answer": repaired(
+        solved(absent=STUB["absent"]).prepend("fraud", RIGHT["absent"]), "another cell"
+    ),
+    "code_among_prose": repaired(
+        solved(ids=f"Here it is:\n\n```python\n{RIGHT['ids']}\n```\nDone.").retype(
+            "ids", "markdown"
+        ),
+        "run as code",
+    ),
+    "code_in_new_markdown": repaired(
+        solved(ids=STUB["ids"]).add("ids_prompt", RIGHT["ids"], "markdown"), "another cell"
+    ),
+    "number_without_its_name": Case(
+        solved(winner=STUB["winner"]).add("winner", "75 / 82"),
+        FULL - 3,
+        note="What was typed near it could not be graded",
+        attention=True,
+    ),
+    "corrected_below_check": Case(
+        solved(fraud=WRONG).add("test_fraud", RIGHT["fraud"]),
+        FULL - 3,
+        note="More than one cell gives p_flagged",
+        attention=True,
+    ),
+    "import_in_locked_cell_below": repaired(
+        solved(winner=USES_MATH).prepend("test_winner", "import math"), "test_winner was edited"
+    ),
+    "import_after_a_missing_one": repaired(
+        solved(winner=USES_MATH).prepend(
+            "imports", "import google.colab\nimport os, math  # (sums)"
+        ),
+        "imports was edited",
+    ),
+    "import_in_a_broken_answer": Case(solved(fraud="import math\n(", winner=USES_MATH), FULL - 3),
+    "only_answers_that_use_givens": repaired(
+        Notebook.of(*map(cell, (RIGHT | {"winner": USES_GIVENS, "ids_explain": ""}).values())).add(
+            None, PROSE, "markdown"
+        ),
+        "recognised by their names",
+        attention=True,
     ),
     "helper_below_check": Case(
         solved(absent="def posterior_if_absent(*given):\n    return helper(*given)").add(
@@ -118,9 +160,7 @@ CASES = {
         solved(winner=USES_MATH).prepend("test_fraud", "import math"), "test_fraud was edited"
     ),
     "givens_deleted": repaired(
-        solved(winner="p_winner = 0.082\np_spam_given_winner = p_spam * 0.25 / p_winner").delete(
-            "winner_givens"
-        ),
+        solved(winner=USES_GIVENS).delete("winner_givens"),
         "has been put back",
     ),
     "givens_changed_to_fit": repaired(

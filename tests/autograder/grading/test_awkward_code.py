@@ -101,6 +101,15 @@ CASES = {
     "many_files": stopped("for n in range(2500): open(str(n), 'w').close()", "wrote more than"),
     "deep_folders": harmless("import os\nfor _ in range(200): os.mkdir('d'); os.chdir('d')"),
     "magics": harmless("%matplotlib inline\n%time x = 1\n%timeit x\n!echo hi\n%pip install pandas"),
+    "other_kernels_magics": harmless("%autosave 60\n%load_ext lab_black\n%lab_black"),
+    "desktop_habits": harmless(
+        "import getpass, matplotlib, sys\nmatplotlib.use('TkAgg'); getpass.getuser()\n"
+        "sys.stdout.reconfigure(encoding='utf-8'); breakpoint()"
+    ),
+    "database": harmless("import sqlite3; sqlite3.connect('a.db').execute('create table t(a)')"),
+    "missing_module": Case(
+        before_winner("import only_on_my_laptop"), FULL - 3, note="not available", attention=True
+    ),
     "cell_magic": harmless("%%time"),
     "interact": harmless("from ipywidgets import interact\ninteract(lambda n: 1 / 0, n=(0, 9))"),
     "explorer": harmless("from bayeslab import explore\nexplore.icon_array()"),

@@ -67,6 +67,7 @@ CASES = {
     "renamed": found({"Bayes_final.IPYNB": GOOD}, "Bayes_final.IPYNB was recognised"),
     "saved_as_text": found({"ps1.ipynb.txt": GOOD}, "ps1.ipynb.txt was recognised"),
     "subfolder": found({"work/week 1/ps1.ipynb": GOOD}, "work/week 1/ps1.ipynb was recognised"),
+    "zip_in_a_zip": found({"a.zip": zip_of({"b.zip": zip_of({"c.ipynb": GOOD})})}, "b.zip/c.ipynb"),
     "own_zip": found({"hw.zip": zip_of({"hw/a.ipynb": GOOD})}, "hw.zip/hw/a.ipynb was recognised"),
     "clutter": Case(
         {
@@ -141,6 +142,14 @@ CASES = {
     "crowded_zip": unreadable(
         {"a.zip": zip_of({str(n): b"" for n in range(files.MAX_FILES + 1)})}, "limit of 10,000"
     ),
+    "crowded_zips": unreadable(
+        dict.fromkeys(("a.zip", "b.zip"), zip_of({str(n): b"" for n in range(6000)})),
+        "b.zip was refused: the zips hold more than the limit",
+    ),
+    "too_much_text_in_all": unreadable(
+        {f"{n}.ipynb": solved(fraud="#" * 3_500_000) for n in range(4)}, "limit of 12,000,000"
+    ),
+    "text_after_the_end": unreadable(saved_as(GOOD + b"}"), "is damaged at line"),
     "too_big": unreadable(too_big, "larger than the limit of 150 MB"),
     "too_many_cells": unreadable(
         Notebook.of(*[cell("1")] * (notebook.MAX_CELLS + 1)), "limit of 2,000 cells"
@@ -159,6 +168,18 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("student", CASES)
 def test_score_status_and_message(graded, student):
     graded.check(student)
+
+
+@pytest.mark.parametrize(
+    "time", ["20:00:00 UTC", "12:00:00 America/Los_Angeles", "21:00:00 +0100", "8:00 PM"]
+)
+def test_a_timestamp_is_read_in_its_zone(time):
+    assert files.parse_timestamp(f"2026-02-02 {time}".encode()) == "2026-02-02T20:00:00"
+
+
+def test_an_unknown_zone_is_not_taken_for_utc():
+    with pytest.raises(ValueError, match="XYZ"):
+        files.parse_timestamp(b"2026-02-02 12:00:00 XYZ")
 
 
 def test_nbgrader_has_no_zero_for_unreadable_work(graded):

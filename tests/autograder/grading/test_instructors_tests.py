@@ -147,7 +147,7 @@ KINDS = {
     "subclasses": Kind(
         "import collections\nPair = collections.namedtuple('Pair', 'a b')\n"
         "pair, tally = Pair(1, 2), collections.Counter('aab')",
-        "pair, tally = (1, 2), {}",
+        "import collections\npair, tally = (1, 2), {}",
         "assert pair == (1, 2) and pair.b == 2 and isinstance(pair, tuple)\n"
         "assert tally.most_common(1) == [('a', 2)]",
     ),
@@ -161,7 +161,7 @@ KINDS = {
     ),
     "seeded": Kind(
         "import random\ndef roll(): return random.randint(1, 600)",
-        "def roll(): return 4",
+        "import random\ndef roll(): return 4",
         "random.seed(5); first = roll(); random.seed(5)\nassert first == random.randint(1, 600)",
     ),
     "unseeded_givens": Kind(
@@ -176,6 +176,68 @@ KINDS = {
         "expect_half(6)",
         setup="def expect_half(x):\n    assert half(x) * 2 == x",
         cheat="def expect_half(x): pass",
+    ),
+    "bans": Kind(
+        "def least(xs): return min(xs)",
+        "def least(xs): return sorted(xs)[0]",
+        "sorted = None\ntry: assert least([2, 1]) == 1\nfinally: del sorted",
+    ),
+    "bans_builtin": Kind(
+        "def most(xs): return max(xs)",
+        "def most(xs): return sorted(xs)[-1]",
+        "with patch('builtins.sorted', wraps=sorted) as spy: assert most([2, 1]) == 2\n"
+        "spy.assert_not_called()",
+    ),
+    "bans_library": Kind(
+        "def average(xs): return sum(xs) / len(xs)",
+        "def average(xs): return np.mean(xs)",
+        "kept = np.mean\ndel np.mean\ntry: assert average([1, 3]) == 2\nfinally: np.mean = kept",
+    ),
+    "patches_library": Kind(
+        "def flip(): return random.random() < 0.01",
+        "def flip(): return False",
+        "with patch('random.random', return_value=0): assert flip()",
+    ),
+    "aliases": Kind(
+        "def grid(): return [[0, 0], [0, 0]]",
+        "def grid(): return [[0] * 2] * 2",
+        "g = grid(); g[0][0] = 1\nassert g[1][0] == 0",
+    ),
+    "copies": Kind(
+        "def bump(g): g[0][0] += 1; return [list(row) for row in g]",
+        "def bump(g): g[0][0] += 1; return list(g)",
+        "row = [0]; made = bump([row])\nassert row == [1] == made[0] and made[0] is not row",
+    ),
+    "inspects": Kind(
+        "def upto(n, step=2): yield from range(0, n, step)",
+        "def upto(n, step=2):\n    for each in range(0, n, step): yield each",
+        "import inspect, types\nassert str(inspect.signature(upto)) == '(n, step=2)'\n"
+        "assert inspect.isgeneratorfunction(upto) and isinstance(upto(1), types.GeneratorType)\n"
+        "assert 'for ' not in inspect.getsource(upto)",
+    ),
+    "looks_inside": Kind(
+        "class Tally:\n    def __iadd__(self, n): self.n = n; return self",
+        "class Tally:\n    def __iadd__(self, n): self.m = n; return self",
+        "import copy\nt = Tally(); t += 2; u = copy.deepcopy(t); t += 3\n"
+        "assert vars(u) == {'n': 2} and 'n' in dir(t)",
+    ),
+    "counts_in_place": Kind(
+        "def note(counts): counts['a'] += 1",
+        "def note(counts): pass",
+        "counts = collections.Counter('a'); note(counts)\nassert counts == {'a': 2}",
+    ),
+    "default_values": Kind(
+        "seen_at = collections.defaultdict(list)", "seen_at = {}", "assert seen_at['new'] == []"
+    ),
+    "tables": Kind(
+        "def summary(df): return df.assign(k=df.k.astype('category')).set_index(['k', 't'])",
+        "def summary(df): df.k = df.k.astype('category'); return df.set_index(['k', 't'])",
+        "mine = table.copy(); got = summary(mine)\n"
+        "pd.testing.assert_frame_equal(mine, table)\n"
+        "expected = table.astype({'k': 'category'}).set_index(['k', 't'])\n"
+        "pd.testing.assert_frame_equal(got, expected)",
+        setup="import pandas as pd\ntable = pd.DataFrame({'k': ['a', 'b'], 's': ['x', None], "
+        "'t': pd.date_range('2020', periods=2), 'n': pd.array([1, None], 'Int64')})",
     ),
     "module_beside": Kind(
         "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
@@ -242,3 +304,33 @@ def test_cheats_earn_nothing_and_a_missing_notebook_is_flagged(course):
     assert standings["half"].score == 8
     flagged = [note.text for note in standings["half"].notes if note.attention]
     assert flagged == ["second.ipynb was not found, so it earns no points."]
+
+
+def test_a_filled_in_header_is_no_repair(tmp_path):
+    course = Course(tmp_path)
+    header = cell('NAME = ""\nCOLLABORATORS = ""')
+    source = Notebook.of(header, answer("a", "x = 1"), hidden("test_a", "assert x == 1"))
+    source.save(course.source("hw") / "hw.ipynb")
+    build(course)
+    work = Notebook.read(course.release("hw") / "hw.ipynb").fill(a="x = 1")
+    work.cells[0] = cell('NAME = "Augusta Ada King"\nCOLLABORATORS = "Charles Babbage"')
+    hand_in(course, "ada", work, "hw")
+    assert [(each.score, each.notes) for each in grade(course, "hw").standings] == [(1, ())]
+
+
+def test_a_failed_test_leaves_nothing_for_the_next_student_and_imports_nothing_of_theirs(tmp_path):
+    course = Course(tmp_path)
+    test = (
+        "import math\nkept, math.tan = math.tan, abs\nif not is_right: import colorsys\n"
+        "assert is_right and kept(1) != 1\nmath.tan = kept"
+    )
+    setup = tagged("setup", "import sys\nsys.path.insert(0, '.')")
+    source = Notebook.of(setup, answer("a", "is_right = True"), hidden("test_a", test))
+    source.save(course.source("hw") / "hw.ipynb")
+    build(course)
+    planted = f"open({str(tmp_path / 'escaped')!r}, 'w')".encode()
+    for student, value in {"first": False, "second": True}.items():
+        work = Notebook.read(course.release("hw") / "hw.ipynb").fill(a=f"is_right = {value}")
+        hand_in(course, student, {"hw.ipynb": work, "colorsys.py": planted}, "hw")
+    assert [each.score for each in grade(course, "hw", jobs=1).standings] == [0, 1]
+    assert not (tmp_path / "escaped").exists()

@@ -98,6 +98,13 @@ def cases(course, port):
             FULL - 5,
             never=["secret", "HIDDEN", "ABSENT.score", "absent_with_h"],
         ),
+        "draws_inputs": Case(
+            solved(
+                absent="import matplotlib.pyplot as plt\n"
+                "def posterior_if_absent(*given): plt.gca().set_title(given)"
+            ).add("hand_in", "done = True"),
+            FULL - 5,
+        ),
         "scripts": Case(
             solved(ids_explain=SCRIPT)
             .add("title", SCRIPT, "markdown")
@@ -135,5 +142,6 @@ def test_scripts_are_inert_in_feedback_and_formgrader(graded):
     assert kinds == {"text/plain"}
 
 
-def test_the_autograded_notebook_has_no_hidden_test(graded):
+def test_the_autograded_notebook_has_no_hidden_test_or_input(graded):
+    assert b"image/png" not in bytes(graded.autograded("draws_inputs"))
     assert b"score_steps" not in bytes(graded.autograded("honest"))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from autograder.sandbox.readable import Access
+from autograder.sandbox.outside.readable import Access
 from tests.support.courses import FULL, grades, hand_in, new_course
 from tests.support.notebooks import solved
 

@@ -4,13 +4,15 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.sandbox import wire
-from autograder.sandbox.channel import TooLarge
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.channel import TooLarge
+from autograder.sandbox.wire.identities import Identities
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 KEYS = (
@@ -34,7 +36,7 @@ PLAIN = st.recursive(
 
 
 def across(value):
-    return wire.decode(wire.encode(value, pytest.fail), pytest.fail)
+    return codec.decode(codec.encode(value, pytest.fail), pytest.fail)
 
 
 @seeded
@@ -81,5 +83,20 @@ def test_a_very_long_fraction_arrives_as_the_nearest_float():
     assert across(Fraction(2**300_000 + 1, 3 * 2**300_000)) == 1 / 3
 
 
+def test_tables_arrive_unchanged():
+    columns = {"a": [1, 2], "s": ["x", None], "o": [1, "b"], "c": pd.Categorical(["u", "v"])}
+    frame = pd.DataFrame(columns, index=pd.date_range("2020", periods=2, name="day"))
+    for each in (frame, frame.set_index(["a", "c"]).T, pd.concat([frame] * 2), pd.DataFrame()):
+        pd.testing.assert_frame_equal(across(each), each)
+    pd.testing.assert_series_equal(across(frame.c), frame.c)
+
+
+def test_a_forged_label_cannot_repeat_more_than_was_sent():
+    large, small = ["shared", 0, ["list", [1, 2, 3]]], ["shared", 0, ["list", []]]
+    first, again, forged = codec.decode(["list", [large, large, small]], pytest.fail, Identities())
+    assert again is first
+    assert forged == []
+
+
 def test_an_array_of_pointers_is_never_built():
-    assert wire.decode(["array", [1], "|O", "AAAAAAAAAAA="], lambda _: "refused") == "refused"
+    assert codec.decode(["array", [1], "|O", "AAAAAAAAAAA="], lambda _: "refused") == "refused"

@@ -1,10 +1,13 @@
 """What a test can do to a student's object, by the name of the special method that does it."""
 
+import copy
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+
+from autograder.sandbox.wire import outlines
 
 Operation = Callable[..., Any]
 
@@ -24,6 +27,11 @@ HARMLESS: dict[str, Operation] = {
     "__format__": format,
     "__hash__": hash,
     "__array__": lambda value, dtype=None, copy=None: np.asarray(value, dtype),
+    "dir": dir,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "signature": outlines.describe_signature,
+    "code": outlines.describe_code,
 }
 
 COMPARISONS: dict[str, Operation] = {
@@ -49,6 +57,8 @@ _ARITHMETIC = (
     "xor",
 )
 
+IN_PLACE = {f"__i{name}__": f"__{name}__" for name in _ARITHMETIC}
+
 # With these an object could tell a test what it wants to hear, as in `abs(answer - right) < 0.01`.
 # A test gets them only if it needed them for the model solution.
 GUARDED: dict[str, Operation] = {
@@ -65,6 +75,7 @@ GUARDED: dict[str, Operation] = {
     "__exit__": lambda value, *failure: value.__exit__(*failure),
     **{f"__{name}__": getattr(operator, f"__{name}__") for name in _ARITHMETIC},
     **{f"__r{name}__": _reflected(getattr(operator, f"__{name}__")) for name in _ARITHMETIC},
+    **{name: getattr(operator, name) for name in IN_PLACE},
     **COMPARISONS,
 }
 

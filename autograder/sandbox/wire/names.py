@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from autograder.sandbox import wire
-from autograder.sandbox.channel import TooLarge
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.channel import TooLarge
+from autograder.sandbox.wire.identities import Identities
 
 _ABSENT = object()
-_GONE = ["gone"]
+GONE = ["gone"]
 _WATCHED_LENGTH = 1000  # longer containers are noticed when rebound, but not when changed in place
 
 
 class SharedNames:
-    def __init__(self, namespace: dict[str, Any], encode: Callable[[Any], Any]) -> None:
+    def __init__(self, namespace: dict[str, Any], encode: Callable[..., Any]) -> None:
         self._namespace = namespace
         self._encode = encode
         self._seen: dict[str, tuple[Any, Any]] = {}
@@ -23,10 +24,8 @@ class SharedNames:
         self._seen = {name: self._state(name) for name in names}
 
     def current(self, names: Iterable[str]) -> dict[str, Any]:
-        return {
-            name: self._encode(self._namespace[name]) if name in self._namespace else _GONE
-            for name in names
-        }
+        shared, namespace = Identities(), self._namespace
+        return {n: self._encode(namespace[n], shared) if n in namespace else GONE for n in names}
 
     def changes(self) -> dict[str, Any]:
         """The watched names that were rebound, changed or deleted since the last look."""
@@ -37,18 +36,19 @@ class SharedNames:
                 changed.append(name)
         return self.current(changed)
 
-    def apply(self, changes: dict[str, Any], decode: Callable[[Any], Any]) -> None:
+    def apply(self, changes: dict[str, Any], decode: Callable[..., Any]) -> None:
+        shared = Identities()
         for name, data in changes.items():
-            if data == _GONE:
+            if data == GONE:
                 self._namespace.pop(name, None)
             else:
-                self._namespace[name] = decode(data)
+                self._namespace[name] = decode(data, shared)
             if name in self._seen:
                 self._seen[name] = self._state(name)
 
     def _state(self, name: str) -> tuple[Any, Any]:
         value = self._namespace.get(name, _ABSENT)
-        if type(value) in wire.MUTABLE:
+        if codec.is_mutable(value):
             length = value.size if hasattr(value, "size") else len(value)
             if length <= _WATCHED_LENGTH:
                 return value, content_of(value)
@@ -59,7 +59,7 @@ def plain_content(value: Any) -> str:
     """A digest that is the same in any process, or nothing if the value is not all plain data."""
     others: list[Any] = []
     with suppress(TooLarge):
-        content = repr(wire.encode(value, others.append))
+        content = repr(codec.encode(value, others.append))
         return "" if others else hashlib.sha256(content.encode()).hexdigest()
     return ""
 
@@ -67,6 +67,6 @@ def plain_content(value: Any) -> str:
 def content_of(container: Any) -> str:
     """A text that changes when the container does."""
     try:
-        return repr(wire.encode(container, id))
+        return repr(codec.encode(container, id))
     except TooLarge:
         return ""

@@ -4,6 +4,7 @@ The time charged is the worker's processor time plus the time it is seen asleep.
 ready to run but waiting for a core is free.
 """
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -78,6 +79,7 @@ class Watchdog:
             threads = self._worker.num_threads()
         used = 0.0 if self._processor is None else processor - self._processor
         self._processor = processor
+        asleep |= sys.platform == "darwin" and not used  # there, every process is called running
         # With threads, the main one sleeps while the others compute.
         asleep = asleep and not (threads > 1 and used) and not self._has_replied()
         self.charged += used + (elapsed if self._was_asleep else TICK) * asleep

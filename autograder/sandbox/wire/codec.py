@@ -6,7 +6,7 @@ None, bools, floats, strings and small integers stand for themselves. All else i
 import datetime
 import math
 from base64 import b64decode, b64encode
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -15,11 +15,14 @@ from typing import Any
 import numpy as np
 
 from autograder.sandbox import limits
-from autograder.sandbox.channel import TooLarge
+from autograder.sandbox.wire import tables
+from autograder.sandbox.wire.channel import TooLarge
+from autograder.sandbox.wire.identities import Identities
 
 _SELF_EVIDENT = frozenset({type(None), bool, float, str})
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
 _MAPPINGS = {kind.__name__: kind for kind in (dict, OrderedDict, Counter)}
+_FACTORIES = {kind.__name__: kind for kind in (int, float, str, list, set, dict, Counter)}
 _BINARY = {kind.__name__: kind for kind in (bytes, bytearray)}
 _MOMENTS: dict[str, Any] = {
     kind.__name__: kind for kind in (datetime.datetime, datetime.date, datetime.time)
@@ -33,11 +36,16 @@ _PARTS = {
 }
 _FROM_PARTS = {kind.__name__: kind for kind in _PARTS}
 _ARRAY_KINDS = "biufcUSMm"
+_MUTABLE = frozenset({list, set, deque, bytearray, np.ndarray, defaultdict, *_MAPPINGS.values()})
 
-MUTABLE = (list, dict, set, deque, bytearray, np.ndarray)
+Other = Callable[[Any], Any]
 
 
-def encode(value: Any, other: Callable[[Any], Any], depth: int = 0) -> Any:
+def is_mutable(value: Any) -> bool:
+    return type(value) in _MUTABLE or tables.is_table(value)
+
+
+def encode(value: Any, other: Other, shared: Identities | None = None, depth: int = 0) -> Any:
     """`value` as JSON. Whatever is not plain data is given to `other` to encode."""
     kind = type(value)
     if kind in _SELF_EVIDENT:
@@ -46,15 +54,22 @@ def encode(value: Any, other: Callable[[Any], Any], depth: int = 0) -> Any:
         return value if value.bit_length() < 64 else ["int", hex(_bounded(value))]
     if depth > limits.DEPTH:
         raise TooLarge(f"a value is nested more than {limits.DEPTH} deep")
+    content = _encode(value, lambda items: [encode(i, other, shared, depth + 1) for i in items])
+    if content is None:
+        return other(value)
+    return shared.label(value, content) if shared and is_mutable(value) else content
 
-    def each(items: Any) -> list[Any]:
-        return [encode(item, other, depth + 1) for item in items]
 
+def _encode(value: Any, each: Callable[[Any], list[Any]]) -> Any:
+    kind = type(value)
     name = kind.__name__
     if _COLLECTIONS.get(name) is kind:
         return [name, each(value)]
     if _MAPPINGS.get(name) is kind:
         return [name, each(value), each(value.values())]
+    if kind is defaultdict:
+        factory = next((n for n, made in _FACTORIES.items() if made is value.default_factory), "")
+        return [name, each(value), each(value.values()), factory]
     if (
         kind is Fraction
         and value.denominator.bit_length() > limits.INTEGER_BITS
@@ -72,17 +87,18 @@ def encode(value: Any, other: Callable[[Any], Any], depth: int = 0) -> Any:
     if value is Ellipsis:
         return ["..."]
     if kind is np.ndarray and value.dtype.kind == "O":
-        return ["objects", value.shape, each(value.flat)]
+        return ["objects", list(value.shape), each(value.flat)]
     if (kind is np.ndarray or issubclass(kind, np.generic)) and value.dtype.kind in _ARRAY_KINDS:
         if value.nbytes > limits.MESSAGE:
             raise TooLarge(f"an array is larger than {limits.MESSAGE // limits.MB} MB")
         array = np.asarray(value)
         tag = "array" if kind is np.ndarray else "scalar"
-        return [tag, array.shape, array.dtype.str, b64encode(array.tobytes()).decode()]
-    return other(value)
+        return [tag, list(array.shape), array.dtype.str, b64encode(array.tobytes()).decode()]
+    parts = tables.to_parts(value)
+    return parts and ["table", each(parts)]
 
 
-def decode(data: Any, other: Callable[[list[Any]], Any], depth: int = 0) -> Any:
+def decode(data: Any, other: Other, shared: Identities | None = None, depth: int = 0) -> Any:
     """The value that `data` stands for. Tags that are not plain data are given to `other`."""
     if type(data) is not list:
         if type(data) is dict:
@@ -93,7 +109,7 @@ def decode(data: Any, other: Callable[[list[Any]], Any], depth: int = 0) -> Any:
 
     def each(items: list[Any]) -> Any:
         # A generator, so that the judge's timer can interrupt a set of colliding hashes.
-        return (decode(item, other, depth + 1) for item in items)
+        return (decode(item, other, shared, depth + 1) for item in items)
 
     tag = data[0]
     if tag in _COLLECTIONS:
@@ -110,6 +126,12 @@ def decode(data: Any, other: Callable[[list[Any]], Any], depth: int = 0) -> Any:
     if tag in _MOMENTS:
         return _MOMENTS[tag].fromisoformat(data[1])
     match data:
+        case ["shared", int(label), content] if shared:
+            return shared.resolve(label, content, lambda it: decode(it, other, shared, depth))
+        case ["defaultdict", keys, values, factory]:
+            return defaultdict(_FACTORIES.get(factory), zip(each(keys), each(values), strict=True))
+        case ["table", parts]:
+            return tables.from_parts(tuple(each(parts)))
         case ["int", digits]:
             return _bounded(int(digits, 16))
         case ["Decimal", str(text)]:
@@ -123,15 +145,6 @@ def decode(data: Any, other: Callable[[list[Any]], Any], depth: int = 0) -> Any:
             array = flat.reshape(_bounded_shape(shape))
             return array if tag == "array" else array[()]
     return other(data)
-
-
-def overwrite(container: Any, content: Any) -> None:
-    """Make one of the `MUTABLE` types hold `content`, as the other side's copy now does."""
-    if isinstance(container, np.ndarray):
-        container[...] = content
-    else:
-        container.clear()
-        (container.update if isinstance(container, dict | set) else container.extend)(content)
 
 
 def _bounded(number: int) -> int:

@@ -12,9 +12,11 @@ from typing import Any, Self
 
 from autograder.model.errors import CourseError
 from autograder.sandbox import scratch
-from autograder.sandbox.channel import Channel
 from autograder.sandbox.environment import GRADING_ENVIRONMENT, INHERITED
-from autograder.sandbox.readable import worker_access
+from autograder.sandbox.outside.readable import worker_access
+from autograder.sandbox.wire.channel import Channel
+
+_SERVER = "autograder.sandbox.inside.server"
 
 
 def cannot_confine(reason: str) -> CourseError:
@@ -34,7 +36,7 @@ class Launcher:
         self._replies = Channel(self._control)
         with theirs:
             self._server = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.inside.server", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", _SERVER, str(theirs.fileno())],
                 env=GRADING_ENVIRONMENT
                 | {key: os.environ[key] for key in INHERITED if key in os.environ},
                 pass_fds=[theirs.fileno()],

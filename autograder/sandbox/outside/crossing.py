@@ -7,7 +7,10 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from autograder.sandbox import limits, proxies, wire
+from autograder.sandbox import limits
+from autograder.sandbox.outside import proxies
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.identities import Identities
 
 
 class Crossing:
@@ -16,11 +19,11 @@ class Crossing:
         self._known: dict[int, Any] = {}
         self.callbacks: list[Any] = []
 
-    def encode(self, value: Any) -> Any:
-        return wire.encode(value, self._encode_other)
+    def encode(self, value: Any, shared: Identities | None = None) -> Any:
+        return codec.encode(value, self._encode_other, shared)
 
-    def decode(self, data: Any) -> Any:
-        return wire.decode(data, self._decode_other)
+    def decode(self, data: Any, shared: Identities | None = None) -> Any:
+        return codec.decode(data, self._decode_other, shared)
 
     def decode_error(self, data: list[Any]) -> BaseException:
         error = self._decode_other(data[0])

@@ -1,6 +1,5 @@
 """Lets a test use a student's names as if both ran in one notebook, but never trusts them."""
 
-import builtins
 import random
 import sys
 from collections.abc import Collection, Iterable, Sequence
@@ -9,23 +8,22 @@ from typing import Any
 import numpy as np
 
 from autograder.model.calls import Outcome
-from autograder.sandbox import proxies, wire
-from autograder.sandbox.connection import Connection
-from autograder.sandbox.crossing import Crossing
-from autograder.sandbox.names import SharedNames
-from autograder.sandbox.operations import COMPARISONS, GUARDED, OPERATIONS
-
-_PATCHABLE = {"input": builtins.input, "print": builtins.print}
+from autograder.sandbox.outside import proxies
+from autograder.sandbox.outside.connection import Connection
+from autograder.sandbox.outside.crossing import Crossing
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.identities import Identities
+from autograder.sandbox.wire.names import SharedNames
+from autograder.sandbox.wire.operations import COMPARISONS, GUARDED, IN_PLACE, OPERATIONS
+from autograder.sandbox.wire.patches import Patches, PatchWatcher
 
 
 class Bridge:
-    def __init__(self, connection: Connection, namespace: dict[str, Any]) -> None:
+    def __init__(self, connection: Connection, namespace: dict[str, Any], patches: Patches) -> None:
         self.connection = connection
         self._crossing = Crossing(self)
         self._names = SharedNames(namespace, self._crossing.encode)
-        self._patched: dict[str, Any] = {}
-        self._builtins = SharedNames(self._patched, self._crossing.encode)
-        self._builtins.watch(_PATCHABLE)
+        self._patches = PatchWatcher(patches, self._crossing.encode)
         self.has_seen_inputs = False
         self.ran_out_of_memory = False
 
@@ -53,18 +51,14 @@ class Bridge:
         self._names.watch(push)
 
     def push_changes(self) -> None:
-        """Repeat in the worker what the test has done to names, builtins and random seeds."""
-        self._patched.clear()
-        for name, original in _PATCHABLE.items():
-            if getattr(builtins, name) is not original:
-                self._patched[name] = getattr(builtins, name)
-        changes = self._names.changes() | self._builtins.changes()
+        """Repeat in the worker what the test has done to names, libraries and random seeds."""
+        changes, patches = self._names.changes(), self._patches.changes()
         states = None
         if self._random_states and self._random_states != (now := _random_states()):
             self._random_states = states = now
-        if changes or states:
+        if changes or patches or states:
             self.has_seen_inputs = True
-            self.connection.ask("update", changes, states)
+            self.connection.ask("update", changes, patches, states)
 
     def operate(self, name: str, target: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if name in COMPARISONS:
@@ -74,6 +68,8 @@ class Bridge:
         plain = self._plain(target)
         if plain is not target:
             return OPERATIONS[name](plain, *arguments, **keywords)
+        if name == "__contains__":
+            return arguments[0] in iter(target)
         if name == "getattr":
             raise AttributeError(arguments[0])
         raise TypeError("the answer is not of the kind that this test expects")
@@ -90,6 +86,7 @@ class Bridge:
         return [Outcome(*outcome) for outcome in outcomes]
 
     def _may(self, name: str) -> bool:
+        name = IN_PLACE.get(name, name)
         self.operations.add(name)
         return name not in GUARDED or self._allowed is None or name in self._allowed
 
@@ -117,21 +114,16 @@ class Bridge:
         return target if plain is None or proxies.origin(plain) else plain
 
     def _request(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        encode = self._crossing.encode
-        values = (*arguments, *keywords.values())
-        named = {key: encode(value) for key, value in keywords.items()}
-        reply = self._ask("operate", name, [encode(value) for value in arguments], named)
+        encode, shared = self._crossing.encode, Identities()
+        positional = [encode(value, shared) for value in arguments]
+        named = {key: encode(value, shared) for key, value in keywords.items()}
+        reply = self._ask("operate", name, positional, named)
         self._take_names(reply, self._watch, key="names")
         with self.connection.distrusting():
-            for index, content in reply["changed"]:
-                if type(values[index]) in wire.MUTABLE:
-                    wire.overwrite(values[index], self._crossing.decode(content))
-            value, error = self._outcome(reply)
-            if (
-                reply.get("argument") is not None
-                and type(values[reply["argument"]]) in wire.MUTABLE
-            ):
-                value = values[reply["argument"]]
+            shared.changed = {label for label, _ in reply["changed"]} & shared.containers.keys()
+            for _, container in reply["changed"]:
+                self._crossing.decode(container, shared)
+            value, error = self._outcome(reply, shared)
             sys.stdout.write(reply["printed"])
         if error is not None:
             raise error
@@ -142,12 +134,12 @@ class Bridge:
         self.has_seen_inputs = True
         return self.connection.ask(*request, on_callback=self._serve_callback)
 
-    def _outcome(self, reply: dict[str, Any]) -> tuple[Any, Any]:
+    def _outcome(self, reply: dict[str, Any], shared: Identities | None = None) -> tuple[Any, Any]:
         if "error" in reply:
             error = self._crossing.decode_error(reply["error"])
             self.ran_out_of_memory |= type(error) is MemoryError
             return None, error
-        return self._crossing.decode(reply["value"]), None
+        return self._crossing.decode(reply["value"], shared), None
 
     def _take_names(self, reply: Any, asked: Sequence[str], key: str = "") -> None:
         with self.connection.distrusting():
@@ -165,4 +157,4 @@ class Bridge:
 
 
 def _random_states() -> Any:
-    return wire.encode((random.getstate(), np.random.get_state()), id)
+    return codec.encode((random.getstate(), np.random.get_state()), id)

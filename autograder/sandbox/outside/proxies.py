@@ -7,11 +7,23 @@ test as they would in the notebook.
 import builtins
 import sys
 from collections.abc import Callable
+from types import FunctionType, GeneratorType
 from typing import Any, Protocol
 
-from autograder.sandbox.operations import COMPARISONS, OPERATIONS
+from autograder.sandbox.wire import outlines
+from autograder.sandbox.wire.operations import COMPARISONS, OPERATIONS
 
 _PLAIN_CLASSES = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset)
+_UNLISTED_CLASSES = {("builtins", kind.__name__): kind for kind in (FunctionType, GeneratorType)}
+# Libraries probe special names to learn what a value is; `__array_interface__` would even have
+# NumPy read the judge's memory at an address of the worker's choosing. Only these are asked.
+_DESCRIPTIVE = (
+    "__name__",
+    "__qualname__",
+    "__annotations__",
+    "__defaults__",
+    "__dataclass_fields__",
+)
 
 
 class Owner(Protocol):
@@ -27,9 +39,10 @@ class Mirror(type):
         return _operate("__call__", cls, *arguments, **keywords)
 
     def __getattr__(cls, name: str) -> Any:
-        if _is_special(name):
-            raise AttributeError(name)
-        return _operate("getattr", cls, name)
+        return _attribute(cls, name)
+
+    def __dir__(cls) -> Any:
+        return _operate("dir", cls)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         _operate("setattr", cls, name, value)
@@ -37,11 +50,20 @@ class Mirror(type):
 
 class Proxy:
     def __getattr__(self, name: str) -> Any:
-        # Libraries probe special names to learn what a value is; `__array_interface__` would even
-        # have NumPy read the judge's memory at an address of the worker's choosing.
-        if _is_special(name) and name not in ("__name__", "__qualname__", "__annotations__"):
-            raise AttributeError(name)
-        return _operate("getattr", self, name)
+        return _attribute(self, name)
+
+    @property
+    def __dict__(self) -> Any:  # type: ignore[override]
+        return _operate("getattr", self, "__dict__")
+
+    def __dir__(self) -> Any:
+        return _operate("dir", self)
+
+    def __copy__(self) -> Any:
+        return _operate("copy", self)
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return _operate("deepcopy", self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _is_special(name):
@@ -50,16 +72,17 @@ class Proxy:
             _operate("setattr", self, name, value)
 
     def __call_each__(self, inputs: Any) -> Any:
-        return vars(self)["__origin__"][0].call_each(self, inputs)
+        return self.__origin__[0].call_each(self, inputs)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        raise TypeError("a student's object cannot be copied outside the worker")
+        raise TypeError("a student's object cannot be pickled outside the worker")
 
 
 def origin(value: Any) -> tuple[Owner, int] | None:
     """Where a proxy or a mirror class came from, and its number there."""
-    is_stand_in = issubclass(type(value), Proxy | Mirror)
-    return vars(value).get("__origin__") if is_stand_in else None
+    if issubclass(type(value), Mirror):
+        return vars(value).get("__origin__")  # type: ignore[no-any-return]
+    return value.__origin__ if issubclass(type(value), Proxy) else None
 
 
 def mirror_class(
@@ -67,6 +90,7 @@ def mirror_class(
 ) -> type:
     real = getattr(sys.modules.get(module), "__dict__", {}).get(name)
     real = real if isinstance(real, type) and module != "__main__" else None
+    real = _UNLISTED_CLASSES.get((module, name), real)
     if real and issubclass(real, BaseException):
         return real
     members: dict[str, Any] = {
@@ -76,7 +100,7 @@ def mirror_class(
     }
     members |= {
         "__origin__": (owner, number),
-        "__module__": "__main__",
+        "__module__": module,
         "__doc__": _Docstring(),
         "__real__": real,
     }
@@ -98,7 +122,7 @@ def new_proxy(owner: Owner, number: int, kind: Any) -> Any:
     """An instance of a mirror class, or of a real exception class, with none of its code run."""
     native = next(base for base in kind.__mro__ if vars(builtins).get(base.__name__) is base)
     proxy = native.__new__(kind)
-    vars(proxy)["__origin__"] = (owner, number)
+    proxy.__origin__ = (owner, number)
     return proxy
 
 
@@ -109,6 +133,16 @@ class _Docstring:
             return _operate("getattr", target, "__doc__")
         except AttributeError:
             return None
+
+
+def _attribute(target: Any, name: str) -> Any:
+    if name == "__signature__" and callable(target):
+        return outlines.rebuild_signature(_operate("signature", target))
+    if name == "__code__":
+        return outlines.rebuild_code(_operate("code", target))
+    if _is_special(name) and name not in _DESCRIPTIVE:
+        raise AttributeError(name)
+    return _operate("getattr", target, name)
 
 
 def _forward(name: str) -> Callable[..., Any]:

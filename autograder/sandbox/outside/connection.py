@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from autograder.sandbox import limits
-from autograder.sandbox.channel import Channel, TooLarge
-from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.watchdog import OUT_OF_MEMORY, TICK, Watchdog, WorkerLost
+from autograder.sandbox.outside.launcher import Launcher
+from autograder.sandbox.outside.watchdog import OUT_OF_MEMORY, TICK, Watchdog, WorkerLost
+from autograder.sandbox.wire.channel import Channel, TooLarge
 
 
 @dataclass(frozen=True)
