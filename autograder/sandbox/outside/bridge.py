@@ -14,7 +14,7 @@ from autograder.sandbox.outside.crossing import Crossing
 from autograder.sandbox.wire import codec
 from autograder.sandbox.wire.identities import Identities
 from autograder.sandbox.wire.names import SharedNames
-from autograder.sandbox.wire.operations import COMPARISONS, GUARDED, IN_PLACE, OPERATIONS
+from autograder.sandbox.wire.operations import COMPARISONS, GUARDED, OPERATIONS, permission
 from autograder.sandbox.wire.patches import Patches, PatchWatcher
 
 
@@ -63,7 +63,7 @@ class Bridge:
     def operate(self, name: str, target: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if name in COMPARISONS:
             return self._compare(name, target, *arguments)
-        if self._may(name):
+        if self._may(name, *arguments[:1]):
             return self._request(name, target, *arguments, **keywords)
         plain = self._plain(target)
         if plain is not target:
@@ -85,10 +85,10 @@ class Bridge:
                 raise error  # as `sys.exit()` would in a loop of ordinary calls
         return [Outcome(*outcome) for outcome in outcomes]
 
-    def _may(self, name: str) -> bool:
-        name = IN_PLACE.get(name, name)
-        self.operations.add(name)
-        return name not in GUARDED or self._allowed is None or name in self._allowed
+    def _may(self, name: str, operand: Any = None) -> bool:
+        needed = permission(name, proxies.origin(operand) is not None)
+        self.operations.add(needed)
+        return name not in GUARDED or self._allowed is None or needed in self._allowed
 
     def _compare(self, name: str, target: Any, other: Any) -> Any:
         """An object is asked only about another of the student's, as in a test of its class."""

@@ -43,7 +43,7 @@ def _reflected(operation: Operation) -> Operation:
     return lambda value, other: operation(other, value)
 
 
-_ARITHMETIC = (
+_OPERATORS = (
     "add",
     "sub",
     "mul",
@@ -57,7 +57,12 @@ _ARITHMETIC = (
     "xor",
 )
 
-IN_PLACE = {f"__i{name}__": f"__{name}__" for name in _ARITHMETIC}
+_ARITHMETIC = {
+    **{f"__{name}__": getattr(operator, f"__{name}__") for name in _OPERATORS},
+    **{f"__i{name}__": getattr(operator, f"__i{name}__") for name in _OPERATORS},
+    **{f"__r{name}__": _reflected(getattr(operator, f"__{name}__")) for name in _OPERATORS},
+}
+_IN_PLACE = {f"__i{name}__": f"__{name}__" for name in _OPERATORS}
 
 # With these an object could tell a test what it wants to hear, as in `abs(answer - right) < 0.01`.
 # A test gets them only if it needed them for the model solution.
@@ -73,10 +78,14 @@ GUARDED: dict[str, Operation] = {
     "__round__": round,
     "__enter__": lambda value: value.__enter__(),
     "__exit__": lambda value, *failure: value.__exit__(*failure),
-    **{f"__{name}__": getattr(operator, f"__{name}__") for name in _ARITHMETIC},
-    **{f"__r{name}__": _reflected(getattr(operator, f"__{name}__")) for name in _ARITHMETIC},
-    **{name: getattr(operator, name) for name in IN_PLACE},
+    **_ARITHMETIC,
     **COMPARISONS,
 }
 
 OPERATIONS = HARMLESS | GUARDED
+
+
+def permission(name: str, with_their_object: bool) -> str:
+    """What a test must have needed to do this. `v - w` is no licence for `answer - 0.5`."""
+    is_mixed = name in _ARITHMETIC and not with_their_object
+    return _IN_PLACE.get(name, name) + " with a test's value" * is_mixed

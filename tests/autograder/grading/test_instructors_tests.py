@@ -221,6 +221,12 @@ KINDS = {
         "import copy\nt = Tally(); t += 2; u = copy.deepcopy(t); t += 3\n"
         "assert vars(u) == {'n': 2} and 'n' in dir(t)",
     ),
+    "subtracts": Kind(
+        "class Day:\n    def __sub__(self, other): return 7",
+        "class Day:\n    def __sub__(self, other): return 6",
+        "assert abs(Day() - Day() - 7) < 0.1",
+        cheat=f"{YES}class Day:\n    def __sub__(self, other): return Yes()",
+    ),
     "counts_in_place": Kind(
         "def note(counts): counts['a'] += 1",
         "def note(counts): pass",
