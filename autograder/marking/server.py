@@ -85,7 +85,12 @@ def make_server(session: Session, port: int | None, open_browser: bool) -> Marki
         options |= {"port": port, "port_retries": 0}
     server = MarkingServer()
     # As the command line's, these outrank the user's own Jupyter settings.
-    server.initialize([f"--ServerApp.{k}={v}" for k, v in options.items()], find_extensions=False)
+    arguments = [f"--ServerApp.{key}={value}" for key, value in options.items()]
+    try:
+        server.initialize(arguments, find_extensions=False)
+    except SystemExit:  # Jupyter has printed the cause
+        advice = "Leave out --port, and a free one is chosen" if port else "Put that right first"
+        raise CourseError(f"The marking page could not start. {advice}.") from None
     server.web_app.settings.update(
         marking=session, refresher=Refresher(session.course, session.name)
     )

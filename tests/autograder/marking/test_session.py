@@ -1,6 +1,7 @@
 """The marking page's requests, without the browser."""
 
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,6 +10,7 @@ from autograder.marking.session import Session
 from autograder.model.course import Course
 from autograder.model.errors import CourseError
 from autograder.workflows.mark import mark
+from tests.support.courses import run
 from tests.support.recorded import (
     SUM,
     WHY,
@@ -173,3 +175,11 @@ def test_results_that_are_out_of_date_are_not_offered_for_marking(course):
         (folder / "quiz.ipynb").write_text("{}")
     with pytest.raises(CourseError, match=r"changed since grading \(1 student\)"):
         mark(course, "quiz")
+
+
+def test_a_port_that_is_taken_is_explained(course):
+    (course.root / "source").mkdir(exist_ok=True)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run(course, "mark", "quiz", "--port", taken.getsockname()[1], check=False)
+    assert "Leave out --port" in done.stderr
+    assert "Traceback" not in done.stderr
