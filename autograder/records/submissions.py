@@ -79,8 +79,8 @@ def write(db: Connection, assignment: Assignment, student: str, result: Result) 
 
 
 def give_name(db: Connection, student: str, name: str) -> None:
-    # Formgrader prints a name as HTML, unescaped.
-    name = storable(re.sub(r'[<>&"]', "", name))
+    # Formgrader prints a name as HTML, and `nbgrader export` as a cell, both unescaped.
+    name = storable(re.sub(r'[<>&"=+@]|(?<!\w)-', "", name))
     last, comma, first = name.partition(",")
     if not comma:
         first, _, last = name.rpartition(" ")

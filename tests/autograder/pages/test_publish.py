@@ -232,3 +232,11 @@ def test_nbgrader_releases_the_feedback(course, tmp_path):
     assert len(list(released.iterdir())) == 3
     name = notebook_hash(secret="ada's secret", notebook_id="quiz")
     assert words(released / f"{name}.html") == feedback(course)
+
+
+def test_nbgrader_is_given_names_that_are_neither_markup_nor_formulas(course):
+    enrol(course, ada="=Núñez-Berg, <i>Zoë")
+    published(course, result())
+    with nbgrader_book(course) as book:
+        student = book.find_student("ada")
+        assert (student.first_name, student.last_name) == ("iZoë", "Núñez-Berg")
