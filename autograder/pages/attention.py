@@ -35,6 +35,10 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         ]
         return Concern(heading, advice, len(cases), cases, urgent)
 
+    def on_class(heading: str, advice: str, urgent: bool) -> Concern:
+        texts = [note.text for note in notes if note.attention == urgent]
+        return Concern(heading, advice, len(texts), [(None, text) for text in texts], urgent)
+
     def with_status(status: str) -> Callable[[Standing], list[str]]:
         return lambda s: [" ".join(n.text for n in s.notes)] if s.result.status == status else []
 
@@ -49,13 +53,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             "These have no score. Ask for the notebook again, then grade again.",
             with_status("unreadable"),
         ),
-        Concern(
-            "Files and names to settle",
-            "From the download or the grade sheet.",
-            len(notes),
-            [(None, note.text) for note in notes],
-            urgent=any(note.attention for note in notes),
-        ),
+        on_class("To settle", "From the download, the grade sheet or `course.toml`.", urgent=True),
         among(
             "Hand-ins to check",
             "Check whose work this is, and that the right version was graded.",
@@ -107,5 +105,6 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             sum(map(len, shared.values())),
             [(s, f"Used “{own_id}”.") for own_id, group in shared.items() for s in group],
         ),
+        on_class("Left aside", "No grade depends on these.", urgent=False),
     ]
     return [concern for concern in found if concern.count]
