@@ -17,7 +17,10 @@ STEP = "from autograder.model.results import Score, Step\nScore(Step('P', 2 * (p
 
 FAULTS = {
     "wrong_model": ([answer("a", "posterior = 1"), TEST], "cell t: the model solution fails"),
-    "broken_model": ([answer("a", "posterior = 1 / 0"), TEST], "cell a raised ZeroDivisionError"),
+    "broken_model": (
+        [answer("a", "posterior = 1 / 0"), TEST],
+        "cell a: line 2 raises ZeroDivisionError",
+    ),
     "wrong_points": ([ANSWER, hidden("t", "1.0 if posterior else 0", 2)], "cell t: .* worth 2"),
     "points_left_at_zero": ([ANSWER, hidden("t", STEP, 0)], "cell t: .* worth 0"),
     "blank_passes": ([ANSWER, hidden("t", "assert True")], "cell t: a blank notebook scores 1"),
@@ -44,8 +47,8 @@ FAULTS = {
         ],
         "cell t: .* cannot run isolated: it compares a student's One object",
     ),
-    "introspection": (
-        [answer("a", "def f(): pass"), hidden("t", "assert f.__code__.co_argcount == 0")],
+    "subclassing": (
+        [answer("a", "class One: pass"), hidden("t", "class Two(One): pass\nassert Two()")],
         "cell t: .* cannot run isolated",
     ),
 }
