@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.workflows.terminal import say
 
 

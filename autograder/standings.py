@@ -12,7 +12,7 @@ from autograder.model.course import Course
 from autograder.model.results import ExerciseResult, Note, Result
 from autograder.model.standing import Enrolment, Line, Mark, Standing
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 from autograder.records.reopening import answers
 from autograder.records.rubric import Rubric
 
@@ -35,9 +35,7 @@ def each_standing(course: Course, assignment: Assignment, book: Gradebook) -> It
     enrolled = dict(enrolments(course, assignment.name))
     deadlines = Deadlines(course)
     rubrics = book.marks(assignment).rubrics
-    exercises = {
-        (e.notebook, e.id): _with_rubric(e, rubrics[e.notebook, e.id]) for e in assignment.exercises
-    }
+    exercises = {e.key: _with_rubric(e, rubrics[e.key]) for e in assignment.exercises}
     for result, entries in book.results(assignment):
         enrolment = enrolled.pop(result.student, Enrolment())
         found = answers(result)
@@ -82,7 +80,7 @@ def _with_rubric(exercise: Exercise, rubric: Rubric) -> Exercise:
     return replace(exercise, rubric=tuple(RubricItem(i.text, i.points) for i in rubric.items))
 
 
-def _mark(entry: Entry | None, rubric: Rubric) -> Mark:
+def _mark(entry: StoredMark | None, rubric: Rubric) -> Mark:
     if entry is None:
         return _UNMARKED
     awarded = tuple(item.text for item in rubric.items if item.id in entry.items)

@@ -22,7 +22,7 @@ from bayeslab import explore
 from tests.support.jupyterlab import find_chromium, serve
 
 ROOT = Path(__file__).resolve().parent.parent
-MOVES = 15
+MOVES = 31
 # Long enough for the messages that trail a move to die down before the other side's turn.
 REST_MS = 200
 IMPORT_RUNS = 3

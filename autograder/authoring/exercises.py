@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from autograder.common.errors import CourseError
 from autograder.model.assignment import Exercise, RubricItem, SourceCell, SourceNotebook
-from autograder.model.errors import CourseError
 
 _MARKDOWN = MarkdownIt()
 _DELIMITER = re.compile(r"^.*\b(?:BEGIN|END) (?:SOLUTION|MARK SCHEME)\b.*\n?", re.MULTILINE)

@@ -13,8 +13,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
 from traitlets.config.loader import Config, PyFileConfigLoader
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.model.stamp import STAMP, checksum
 
 _FOLDERS = ("source", "release", "submitted", "autograded", "feedback")

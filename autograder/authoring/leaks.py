@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from autograder.common.errors import CourseError
 from autograder.model.assignment import Assignment, SourceCell
-from autograder.model.errors import CourseError
 
 # nbgrader takes only the exact spelling of a delimiter, and releases what a near miss encloses.
 _DELIMITER = re.compile(
@@ -12,8 +12,7 @@ _DELIMITER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _INSTRUCTORS_IMPORT = re.compile(r"^\s*(?:from|import)\s+autograder\b.*", re.MULTILINE)
-_TELLING = 20  # characters; a shorter line could be anywhere by chance
-_MOST_OF_IT = 0.6
+_TELLING = 20  # characters; anything shorter could be in a file by chance
 
 
 def check_for_leaks(assignment: Assignment, shipped: Mapping[str, str]) -> None:
@@ -33,9 +32,8 @@ def check_for_leaks(assignment: Assignment, shipped: Mapping[str, str]) -> None:
                     "Move it between `### BEGIN HIDDEN TESTS` and `### END HIDDEN TESTS`."
                 )
             secret = _secret_lines(cell)
-            for name, text in squeezed.items():
-                shown = sum(len(line) for line in secret if line in text)
-                if shown > _MOST_OF_IT * sum(map(len, secret)):
+            for name, text in squeezed.items() if sum(map(len, secret)) >= _TELLING else ():
+                if all(line in text for line in secret):
                     what = "solution" if cell.is_answer else "hidden test"
                     raise CourseError(f"{where}: its {what} is also in {name}. Remove it there.")
 
@@ -44,7 +42,7 @@ def _secret_lines(cell: SourceCell) -> set[str]:
     released = _squeeze(cell.released)
     lines = (line for line in cell.source.splitlines() if not _DELIMITER.match(line))
     own = (_squeeze(line) for line in lines if not line.lstrip().startswith(("import ", "from ")))
-    return {line for line in own if len(line) >= _TELLING and line not in released}
+    return {line for line in own if not line.startswith("#") and line not in released}
 
 
 def _squeeze(text: str) -> str:

@@ -4,10 +4,10 @@ import sys
 from itertools import combinations
 from typing import Any
 
+from autograder.common.errors import CourseError
+from autograder.common.files import digest, package_folder
 from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import digest, package_folder
 
 
 def source_digest(course: Course, name: str) -> str:

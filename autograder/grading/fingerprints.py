@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, Self
 
+from autograder.common.files import digest, package_folder
 from autograder.grading.reading.files import HandedIn
 from autograder.grading.tasks import Job
-from autograder.model.files import digest, package_folder
 
-_SCORING_CODE = ("grading", "model", "reference", "sandbox", "scoring")
+_SCORING_CODE = ("common", "grading", "model", "reference", "sandbox", "scoring")
 _FOR_TEACHING = ("explore", "figures", "practice", "guess.py")  # no score depends on these
 
 

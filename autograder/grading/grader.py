@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from autograder.common.archive import ArchiveError, Entry
+from autograder.common.words import without_surrogates
 from autograder.grading.autograded import autograded_notebook
 from autograder.grading.findings import doubts, exercise_results, running_notes
 from autograder.grading.judging.planning import Plan, Rehearsal
@@ -16,13 +18,13 @@ from autograder.grading.judging.sitting import sit
 from autograder.grading.judging.source_code import statements
 from autograder.grading.judging.workspace import Workspace, import_from_source
 from autograder.grading.reading.choosing import Chooser
-from autograder.grading.reading.files import TIMESTAMP, HandedIn, parse_timestamp
+from autograder.grading.reading.files import HandedIn
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
 from autograder.grading.restoring.matching import as_released
 from autograder.grading.restoring.restore import Restorer
 from autograder.grading.tasks import Graded, Job, Task
-from autograder.model.archive import ArchiveError, Entry
 from autograder.model.assignment import SourceNotebook
+from autograder.model.exchange import TIMESTAMP, parse_timestamp
 from autograder.model.results import ExerciseResult, Note, Result, Score
 from autograder.sandbox import limits
 from autograder.sandbox.outside.launcher import Launcher
@@ -179,4 +181,4 @@ def _files_beside(notebook: str, files: list[Entry], notes: list[Note]) -> dict[
 
 
 def _printable(note: Note) -> Note:
-    return replace(note, text=note.text.encode(errors="replace").decode())
+    return replace(note, text=without_surrogates(note.text))

@@ -6,9 +6,9 @@ import sys
 import threading
 from multiprocessing.connection import Connection
 
+from autograder.common.errors import CourseError
 from autograder.grading.grader import open_grader
 from autograder.grading.tasks import READY
-from autograder.model.errors import CourseError
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Pipe, wait
 
+from autograder.common.errors import CourseError
 from autograder.grading.tasks import READY, Graded, Job, Task
-from autograder.model.errors import CourseError
 from autograder.model.results import Note, Result
 from autograder.sandbox.environment import GRADING_ENVIRONMENT
 

@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.lms.filing import TIMESTAMP, safe_paths
+from autograder.common.archive import MB, ArchiveError, read_zip
+from autograder.common.words import listed, one_line
+from autograder.lms.filing import safe_paths
 from autograder.lms.platforms.description import File
 from autograder.lms.platforms.plain import is_work
-from autograder.lms.wording import listed, printable
-from autograder.model.archive import ArchiveError, read_zip
 from autograder.model.course import Course
+from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Note
 
+# Below the grader's limits, so that what is kept of a huge hand-in can still be graded.
 MAX_HANDIN_FILES = 2_000
-MAX_HANDIN_BYTES = 400_000_000
+MAX_HANDIN_BYTES = 400 * MB
 
 _JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _GRADE_ID = re.compile(rb'"grade_id":\s*"([^"]{1,200})"')
@@ -35,7 +37,7 @@ def read_contents(handin: list[File]) -> Contents:
     for file in sorted(handin, key=lambda f: (not is_work(f.path), f.path.count("/"), f.path)):
         refusal = file.entry.refusal
         if not refusal and (len(accepted) == MAX_HANDIN_FILES or file.entry.size > room):
-            limits = f"{MAX_HANDIN_FILES:,} files and {MAX_HANDIN_BYTES // 10**6} MB"
+            limits = f"{MAX_HANDIN_FILES:,} files and {MAX_HANDIN_BYTES // MB} MB"
             refusal = f"a hand-in is limited to {limits}"
         if not refusal:
             room -= file.entry.size
@@ -44,7 +46,7 @@ def read_contents(handin: list[File]) -> Contents:
             except ArchiveError:
                 refusal = "it is damaged or cannot be read in the download"
         if refusal:
-            refused.append(f"{printable(file.path)} ({refusal})")
+            refused.append(f"{one_line(file.path)} ({refusal})")
 
     notes = [Note(f"Refused: {listed(refused)}.", attention=True)] if refused else []
     digest = hashlib.sha256(repr(refused).encode())

@@ -9,10 +9,10 @@ from difflib import get_close_matches
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from autograder.common.errors import CourseError
 from autograder.lms.table import decode
 from autograder.lms.times import read_moment
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 
 FILE_NAME = "course.toml"
 _TABLES = ("late", "due", "extensions", "handed_in", "same_student")

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from math import ceil
 
+from autograder.common.words import counted, listed, one_line
 from autograder.lms.course_file import FILE_NAME, CourseFile, read_course_file
-from autograder.lms.filing import TIMESTAMP
 from autograder.lms.people import handles, normal
 from autograder.lms.platforms.canvas import CANVAS
 from autograder.lms.register import Register, load_register, other_registers
 from autograder.lms.times import as_utc, spell
 from autograder.lms.versions import counting
-from autograder.lms.wording import listed, printable
 from autograder.model.course import Course
+from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Note
 from autograder.model.standing import Lateness
-from autograder.model.words import counted
 
 
 class Deadlines:
@@ -53,7 +52,7 @@ class Deadlines:
         """Whatever keeps the course file from being applied in full."""
         dates = self._dates(assignment_name)
         texts = [
-            f'[{table}.{assignment_name}] in {FILE_NAME} has "{printable(handle)}", which is not '
+            f'[{table}.{assignment_name}] in {FILE_NAME} has "{one_line(handle)}", which is not '
             "one known student, so that line does nothing. Use their id from grades.csv."
             for table, handle in dates.unknown
         ]
@@ -134,7 +133,7 @@ def _students_named(course: Course, register: Register, wanted: set[str]) -> dic
 
 def _namings(course: Course, register: Register) -> Iterator[Iterable[tuple[str, str]]]:
     """Pairs of a handle and a student, from the surest kind to the least sure."""
-    folders = {path.name for path in course.root.glob("submitted/[!.]*")}
+    folders = {path.name for path in course.student_folders()}
     yield ((id, id) for id in folders | {row.student for row in register.rows})
     yield ((old, each.student) for each in register.senders for old in each.former)
     yield ((handle, each.student) for each in register.records for handle in handles(each))

@@ -1,29 +1,23 @@
 """Reading a download, zipped or not, as the things that students handed in."""
 
 import re
-import stat
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cache, partial
-from itertools import islice
-from os import walk
+from functools import cache
 from pathlib import Path
-from unicodedata import normalize
 
+from autograder.common.archive import MAX_FILE_BYTES, MB, ArchiveError, Entry, read_zip
+from autograder.common.errors import CourseError
+from autograder.common.folders import read_folder
+from autograder.common.words import listed, one_line
 from autograder.lms.platforms import PLATFORMS
 from autograder.lms.platforms.description import File, Platform
 from autograder.lms.platforms.plain import PLAIN, is_work, plain_files
-from autograder.lms.wording import listed, printable
-from autograder.model.archive import IS_LINK, ArchiveError, Entry, read_zip, too_large
 from autograder.model.assignment import Assignment
-from autograder.model.errors import CourseError
 from autograder.model.results import Note
 
 MAX_FILES = 200_000
-MAX_BYTES = 200_000_000_000
-MAX_FILE_BYTES = 200_000_000
+MAX_BYTES = 200_000 * MB
 MAX_PATH_LENGTH = 700
 
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
@@ -62,13 +56,13 @@ def _entries(path: Path, zipped: bool) -> list[Entry]:
     if not path.exists():
         raise CourseError(f"There is no {path}. Give the path of the download, a zip or a folder.")
     if not zipped:
-        entries = list(islice(_files_in(path), MAX_FILES + 1))
-        if len(entries) > MAX_FILES:
+        try:
+            return read_folder(path, max_entries=MAX_FILES, max_entry_bytes=MAX_FILE_BYTES)
+        except ArchiveError as error:
             raise CourseError(
-                f"{path} holds more than the limit of {MAX_FILES:,} files. "
+                f"{path} cannot be read. {error} "
                 "Give the folder that holds only this assignment's download."
-            )
-        return entries
+            ) from error
     try:
         return list(
             read_zip(
@@ -80,40 +74,6 @@ def _entries(path: Path, zipped: bool) -> list[Entry]:
             f"{path} cannot be read. {error} Download it again, in parts if it is large. "
             "A grade sheet goes after --sheet."
         ) from error
-
-
-def _files_in(root: Path) -> Iterator[Entry]:
-    def refuse(error: OSError) -> None:
-        raise CourseError(f"{error.filename} cannot be read ({error.strerror}). Check its rights.")
-
-    if root.is_file():
-        yield _file_entry(root.resolve(), root.name)
-        return
-    for folder, subfolders, names in walk(root, onerror=refuse):
-        parent = Path(folder)
-        within = parent.relative_to(root)
-        for name in names + [name for name in subfolders if (parent / name).is_symlink()]:
-            yield _file_entry(parent / name, (within / name).as_posix())
-
-
-def _file_entry(path: Path, name: str) -> Entry:
-    status = path.lstat()
-    if stat.S_ISREG(status.st_mode):
-        refusal = too_large(status.st_size, MAX_FILE_BYTES)
-    else:
-        refusal = IS_LINK if stat.S_ISLNK(status.st_mode) else "it is not an ordinary file"
-    name = normalize("NFC", name.encode(errors="replace").decode())
-    modified = datetime.fromtimestamp(status.st_mtime).isoformat()
-    return Entry(name, status.st_size, modified, refusal, partial(_read, path, name, refusal))
-
-
-def _read(path: Path, name: str, refusal: str) -> bytes:
-    if refusal:
-        raise ArchiveError(f"{name} was refused: {refusal}.")
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise ArchiveError(f"{name} could not be read ({error.strerror}).") from error
 
 
 def _has_place(entry: Entry) -> bool:
@@ -164,7 +124,7 @@ def _handins(files: list[File], assignment: Assignment) -> list[list[File]]:
 def _notes_on(strays: list[Entry], download: str) -> tuple[Note, ...]:
     refused, unclaimed, clutter = [], [], []
     for entry in strays:
-        name = printable(entry.name)
+        name = one_line(entry.name)
         if entry.refusal or not _has_place(entry):
             reason = entry.refusal or f"its name is longer than {MAX_PATH_LENGTH} characters"
             refused.append(f"{name} ({reason})")

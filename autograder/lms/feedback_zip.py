@@ -1,15 +1,14 @@
 """The class's feedback as one zip, named as the platform wants it back."""
 
-import zipfile
 from pathlib import Path
 
+from autograder.common.files import write_zip
+from autograder.common.words import counted, listed
 from autograder.lms.platforms.description import Platform
 from autograder.lms.register import Register, Sender
 from autograder.lms.versions import in_order
-from autograder.lms.wording import listed
 from autograder.model.course import Course
 from autograder.model.results import Note
-from autograder.model.words import counted
 
 
 def write_feedback_zip(
@@ -23,14 +22,7 @@ def write_feedback_zip(
         unaddressed += [student] * bool(pages and not prefix)
         entries |= {f"{prefix or f'{student}/'}{page.stem}-feedback.html": page for page in pages}
 
-    partial = path.with_name(f".{path.name}.partial")
-    with zipfile.ZipFile(partial, "w") as archive:
-        for name, page in entries.items():
-            # Without a date, the same feedback always makes the same zip.
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, page.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
-    partial.replace(path)
+    write_zip(path, ((name, page.read_bytes()) for name, page in entries.items()))
 
     done = f"{path} holds {counted(len(entries), 'feedback page')}"
     if not platform.where_to_put_feedback:

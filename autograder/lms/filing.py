@@ -12,15 +12,15 @@ from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 
+from autograder.common.files import partial_name, write_whole
 from autograder.lms.register import Register
 from autograder.lms.times import as_utc
 from autograder.lms.versions import EARLIER, counting, in_order
 from autograder.model.course import Course
-from autograder.model.files import write_whole
+from autograder.model.exchange import TIMESTAMP, format_timestamp
 
 MARKER = ".version"
-TIMESTAMP = "timestamp.txt"
-_OURS = {MARKER, EARLIER, TIMESTAMP, f".{TIMESTAMP}.partial"}
+_OURS = {MARKER, EARLIER, TIMESTAMP, partial_name(TIMESTAMP)}
 
 
 class Filing:
@@ -78,7 +78,7 @@ class Filing:
             wanted |= {each.id: folder / EARLIER / each.id for each in in_order(senders)}
             wanted[chosen.id] = folder
             if chosen.time:
-                stamps[folder] = f"{as_utc(chosen.time, zone):%Y-%m-%d %H:%M:%S.%f} UTC"
+                stamps[folder] = format_timestamp(as_utc(chosen.time, zone))
         misplaced = {self.places[id] for id, place in wanted.items() if self.places[id] != place}
         moving = [
             id
@@ -90,7 +90,7 @@ class Filing:
         for id in sorted(moving, key=lambda id: len(wanted[id].parts)):
             self._move(id, wanted[id])
         for folder, stamp in stamps.items():
-            write_whole(folder / TIMESTAMP, stamp.encode())
+            write_whole(folder / TIMESTAMP, stamp)
         left = {self._folder(old).parent for each in self._register.senders for old in each.former}
         shutil.rmtree(self._incoming / "partial", ignore_errors=True)
         _remove_if_empty([*left, self._incoming, self._incoming.parent])

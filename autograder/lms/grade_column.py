@@ -2,10 +2,10 @@
 
 import re
 
+from autograder.common.errors import CourseError
+from autograder.common.words import listed, one_line
 from autograder.lms.sheet import GradeColumn, Sheet
-from autograder.lms.wording import listed, printable
 from autograder.model.assignment import Assignment
-from autograder.model.errors import CourseError
 
 
 def find_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> GradeColumn:
@@ -22,7 +22,7 @@ def find_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> Gra
         found = found or _named(sheet.columns, [wanted])
     if len(found) == 1:
         return found[0]
-    candidates = [f'"{printable(column.heading)}"' for column in found or sheet.columns]
+    candidates = [f'"{one_line(column.heading)}"' for column in found or sheet.columns]
     raise CourseError(
         f"{'More than one' if found else 'No'} column of {sheet.path} is plainly "
         f"{wanted or assignment.name}. Choose with --column, from: {listed(candidates, 60)}."
@@ -34,7 +34,7 @@ def maximum_of(column: GradeColumn, sheet: Sheet) -> float | None:
     may_be_thousands = re.fullmatch(r"\d{1,3}[.,]\d{3}", column.maximum)
     if column.maximum and (maximum is None or maximum < 0 or may_be_thousands):
         raise CourseError(
-            f'In {sheet.path}, the maximum "{printable(column.maximum)}" cannot be read for '
+            f'In {sheet.path}, the maximum "{one_line(column.maximum)}" cannot be read for '
             "certain. Write it like 1000 or 12.5, and export again."
         )
     return maximum or None

@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
+from autograder.common.errors import CourseError
+from autograder.common.words import one_line
 from autograder.lms.contents import Assignments, read_contents
 from autograder.lms.course_file import read_course_file
 from autograder.lms.download import Download, read_download
@@ -17,10 +19,8 @@ from autograder.lms.register import Register, Sender, Version, load_register
 from autograder.lms.sheet import Sheet, read_sheet
 from autograder.lms.times import read_times
 from autograder.lms.versions import in_order
-from autograder.lms.wording import printable
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.model.results import Note
 
 _SAMPLE = 12  # hand-ins that are looked at to see whether the download is the right one
@@ -116,11 +116,11 @@ class _Intake:
     def _sender(self, download: Download, handin: list[File]) -> Sender:
         file = handin[0]
         kind = "anonymous" if file.anonymous else download.platform.sender_kind
-        id = printable(file.sender)
+        id = one_line(file.sender)
         new = Sender(f"{kind} {id}", download.platform.name, ids={kind: id})
         sender = self._senders.setdefault(new.key, new)
-        sender.name = printable(file.name).strip() or sender.name
-        sender.alias = printable(file.alias)
+        sender.name = one_line(file.name).strip() or sender.name
+        sender.alias = one_line(file.alias)
         return sender
 
     def _refuse_another_assignments(
@@ -144,7 +144,7 @@ def _digest(*parts: object) -> str:
 
 
 def _unless_read(time: str, was_read: bool) -> tuple[Note, ...]:
-    text = f'The time of handing in, "{printable(time)}", cannot be read for certain.'
+    text = f'The time of handing in, "{one_line(time)}", cannot be read for certain.'
     return (Note(text, attention=True),) if time and not was_read else ()
 
 

@@ -2,11 +2,11 @@
 
 import json
 
+from autograder.common.words import listed, one_line
 from autograder.lms.course_file import FILE_NAME
 from autograder.lms.people import Person, has_other_numbers, identify
 from autograder.lms.register import Register, Row, Sender, other_registers
 from autograder.lms.student_ids import student_ids
-from autograder.lms.wording import listed, printable
 from autograder.model.course import Course
 from autograder.model.results import Note
 
@@ -50,7 +50,7 @@ def match(course: Course, register: Register, same: dict[str, str], *, refile: b
             f"addresses were used. Give the worksheet of {register.assignment} for its times."
         )
     notes += [
-        f'[same_student] in {FILE_NAME} has "{printable(handle)}", which is not one known student, '
+        f'[same_student] in {FILE_NAME} has "{one_line(handle)}", which is not one known student, '
         "or stands for two accounts. Correct it, or give the sheet that lists them."
         for handle in unknown
     ]
@@ -60,7 +60,7 @@ def match(course: Course, register: Register, same: dict[str, str], *, refile: b
 def _outsiders(course: Course, registers: list[Register]) -> Register:
     known = {record.student for each in registers for record in each.records}
     known |= {old for each in registers for sender in each.senders for old in sender.former}
-    folders = {path.name for path in course.root.glob("submitted/[!.]*")}
+    folders = {path.name for path in course.student_folders()}
     return Register("", order=-1, senders=tuple(map(folder_sender, sorted(folders - known))))
 
 

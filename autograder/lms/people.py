@@ -5,12 +5,12 @@ then names. The last two join only where nobody else fits as well.
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from autograder.common.words import unaccented
 from autograder.lms.register import Register, Row, Sender
 
 _PER_ASSIGNMENT = {"moodle", "anonymous", "file"}  # kinds of id that mean nothing in the next one
@@ -118,13 +118,6 @@ def _spellings_of_names(person: Person) -> set[str]:
         words = re.split(r"[\s,._'’()-]+", unaccented(name).casefold())
         spellings |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
     return spellings - {""}
-
-
-def unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    parts = unicodedata.normalize("NFKD", text)
-    return unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", parts))
 
 
 def _settle(people: list[Person], same: dict[str, str]) -> tuple[list[Person], list[str]]:

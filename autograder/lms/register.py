@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from autograder.common.errors import CourseError
+from autograder.common.files import write_whole
+from autograder.common.stored import Stored
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import write_whole
 from autograder.model.results import Note
-from autograder.model.stored import Stored
 
 FORMAT = 1
 
@@ -101,12 +101,12 @@ class Register(Stored):
         return students
 
     def save(self, course: Course) -> None:
-        write_whole(_path(course, self.assignment), self.to_json().encode())
+        write_whole(course.roster(self.assignment), self.to_json().encode())
 
 
 def load_register(course: Course, assignment: str, *, to_change: bool = False) -> Register:
     """The stored register, or an empty one. Unless it is `to_change`, it is shared with others."""
-    path = _path(course, assignment)
+    path = course.roster(assignment)
     if not path.exists():
         return Register(assignment, order=len(list(path.parent.glob("*.json"))))
     return (_parse if to_change else _parse_once)(path, path.read_bytes())
@@ -128,9 +128,5 @@ _parse_once = lru_cache(maxsize=1)(_parse)
 
 
 def other_registers(course: Course, assignment: str) -> list[Register]:
-    names = sorted(path.stem for path in _path(course, assignment).parent.glob("*.json"))
+    names = sorted(path.stem for path in course.roster(assignment).parent.glob("*.json"))
     return [load_register(course, name) for name in names if name != assignment]
-
-
-def _path(course: Course, assignment: str) -> Path:
-    return course.root / "roster" / f"{assignment}.json"

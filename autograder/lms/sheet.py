@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mode
 
+from autograder.common.archive import MB
+from autograder.common.errors import CourseError
+from autograder.common.words import one_line
 from autograder.lms.platforms import PLATFORMS
 from autograder.lms.platforms.description import Platform
 from autograder.lms.register import Row
 from autograder.lms.table import SEPARATORS, Table, decode, split
 from autograder.lms.times import read_times
-from autograder.lms.wording import printable
 from autograder.lms.workbook import as_csv, is_workbook
-from autograder.model.errors import CourseError
 from autograder.model.results import Note
 
-MAX_BYTES = 50_000_000
+MAX_BYTES = 50 * MB
 MAX_CELLS = 5_000_000
 _TITLE_LINES = 20  # that may stand above the headings
 _ID_KINDS = ("canvas", "moodle", "login", "email", "number")
@@ -80,7 +81,7 @@ def _text(path: Path) -> tuple[str, str]:
             f"The sheet {path} cannot be read ({error.strerror}). Check the path after --sheet."
         ) from error
     if len(content) > MAX_BYTES:
-        raise CourseError(f"{path} is past the limit of {MAX_BYTES // 10**6} MB. Export less.")
+        raise CourseError(f"{path} is past the limit of {MAX_BYTES // MB} MB. Export less.")
     return decode(as_csv(content, path, MAX_CELLS) if is_workbook(content) else content)
 
 
@@ -138,7 +139,7 @@ def _rows(
         written = {kind: cells[kind] for kind in _ID_KINDS if cells.get(kind, "").strip("#")}
         ids = {k: _id(v) for k, v in written.items() if not _SPOILT.fullmatch(v)}
         spoilt += [(number, value) for value in written.values() if "E+" in value]
-        name = printable(_name(cells))
+        name = one_line(_name(cells))
         if all(map(_NOT_A_STUDENT.fullmatch, (name, *ids.values()))):
             continue
         namesakes[name] += not ids
@@ -156,7 +157,7 @@ def _rows(
     return rows, tuple(
         Note(
             f"In {path.name}, line {found[0][0] + 1} ({len(found):,} in all), "
-            f'"{printable(found[0][1])}" {problem}. Give the sheet as it was downloaded.',
+            f'"{one_line(found[0][1])}" {problem}. Give the sheet as it was downloaded.',
             attention=True,
         )
         for found, problem in advice
@@ -166,7 +167,7 @@ def _rows(
 
 def _id(cell: str) -> str:
     """Without Brightspace's `#`, or the `.0` of a program that took it for a number."""
-    return re.sub(r"^#|(?<=\d)\.0$", "", printable(cell).strip())
+    return re.sub(r"^#|(?<=\d)\.0$", "", one_line(cell).strip())
 
 
 def _name(cells: dict[str, str]) -> str:

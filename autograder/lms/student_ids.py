@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from itertools import chain, count
 
-from autograder.lms.people import Person, Record, unaccented
+from autograder.common.words import unaccented
+from autograder.lms.people import Person, Record
 from autograder.lms.register import Register, Row, Sender
 
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

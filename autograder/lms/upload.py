@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 
+from autograder.common.words import counted, listed, one_line
 from autograder.lms.grade_column import maximum_of, read_number
 from autograder.lms.register import Register
 from autograder.lms.sheet import GradeColumn, Sheet
-from autograder.lms.wording import listed, printable
 from autograder.model.results import Note
 from autograder.model.standing import Standing
-from autograder.model.words import counted
 
 _EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
 _MISSING = "who handed in nothing"
@@ -40,7 +39,7 @@ def fill_in(
                 sheet.table.put(line, column.index, f"{grade:.2f}".replace(".", decimal_mark))
                 replaced += [f"{row.student} ({before} to {grade:g})"] * (old is not None)
 
-    done = f'{counted(len(filled), "grade")} filled in under "{printable(column.heading)}"'
+    done = f'{counted(len(filled), "grade")} filled in under "{one_line(column.heading)}"'
     notes = [Note(f"{done}, {_scaling(out_of, maximum)}.", attention=not filled or not maximum)]
     if replaced:
         notes.append(Note(f"Grades on the sheet that change: {listed(replaced, 30)}.", True))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from autograder.common.words import counted
 from autograder.lms.register import Sender, Version
 from autograder.model.results import Note
-from autograder.model.words import counted
 
 EARLIER = ".earlier"
 

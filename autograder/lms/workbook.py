@@ -4,8 +4,8 @@ import csv
 import io
 from pathlib import Path
 
-from autograder.model.archive import read_zip
-from autograder.model.errors import CourseError
+from autograder.common.archive import read_zip
+from autograder.common.errors import CourseError
 
 _MAX_UNPACKED_BYTES = 200_000_000
 

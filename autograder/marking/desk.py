@@ -4,14 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from unicodedata import combining, normalize
 
-from autograder.lms.wording import listed
-from autograder.model.errors import CourseError
+from autograder.common.errors import CourseError
+from autograder.common.words import listed, number, unaccented
+from autograder.model.assignment import Key
 from autograder.model.results import ExerciseResult, Result
-from autograder.pages.words import number
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import EarlierMark, Entry, Key, Place
+from autograder.records.marks import EarlierMark, Place, StoredMark
 from autograder.records.reopening import answers, is_same
 
 MAX_COMMENT = 10_000
@@ -29,7 +28,7 @@ class Script:
     place: Place
     result: Result
     answer: ExerciseResult
-    entry: Entry
+    entry: StoredMark
     earlier: EarlierMark | None
 
     @property
@@ -99,13 +98,13 @@ class Desk:
             raise CourseError(_REGRADED.format("submission"))
         if (answer := answers(result).get(self.key)) is None:
             raise CourseError("This answer is not graded yet. Let `bayes-course grade` finish.")
-        entry = self.marks.of(place.student).get(self.key, Entry())
+        entry = self.marks.of(place.student).get(self.key, StoredMark())
         earlier = self.marks.earlier(place.student, self.key)
         if earlier and is_same(earlier, answer) and earlier.entry.score == entry.score:
             earlier = None  # it has been put back
         return Script(place, result, answer, entry, earlier)
 
-    def save(self, place_id: str, version: str, wanted: Entry) -> None:
+    def save(self, place_id: str, version: str, wanted: StoredMark) -> None:
         """Save the score, ticks and comment of `wanted`, unless the script is past `version`."""
         script, most = self.script(place_id), self.exercise.points
         if script.version != version:
@@ -134,7 +133,9 @@ class Desk:
         rubric, given = self.marks.rubrics[self.key], self.marks.everyone()
         if version_of(rubric) != version:
             raise Conflict("The rubric changed while you had it open.")
-        used = {id for entries in given.values() for id in entries.get(self.key, Entry()).items}
+        used = {
+            id for entries in given.values() for id in entries.get(self.key, StoredMark()).items
+        }
         for item in rubric.items:
             if (worth := points.get(item.id, item.points)) is not None:
                 rubric = rubric.repointing(item.id, worth)
@@ -153,5 +154,4 @@ class Desk:
 
 
 def _words(text: str) -> list[str]:
-    letters = (c for c in normalize("NFKD", text.casefold()) if not combining(c))
-    return sorted(re.findall(r"\w+", "".join(letters)))
+    return sorted(re.findall(r"\w+", unaccented(text).casefold()))

@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.model.standing import Standing
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook

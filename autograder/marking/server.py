@@ -11,9 +11,9 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado import web
 
+from autograder.common.errors import CourseError
 from autograder.marking.refresh import Refresher
-from autograder.marking.session import Session
-from autograder.model.errors import CourseError
+from autograder.marking.session import MarkingSession
 
 
 class PageHandler(JupyterHandler):
@@ -71,7 +71,7 @@ class MarkingServer(ServerApp):
         self.identity_provider.token_generated = False  # or Jupyter prints the link as well
 
 
-def make_server(session: Session, port: int | None, open_browser: bool) -> MarkingServer:
+def make_server(session: MarkingSession, port: int | None, open_browser: bool) -> MarkingServer:
     options = {
         "root_dir": str(session.course.root.resolve()),
         "default_url": "/mark",

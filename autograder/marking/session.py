@@ -4,20 +4,20 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from autograder.common.errors import CourseError
 from autograder.lms.roster import enrolments
 from autograder.marking import view
 from autograder.marking.desk import Conflict, Desk
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 
 Json = dict[str, Any]
 
 HOLD_SECONDS = 300  # for so long, others pass over the answer that a marker has open
 
 
-class Session:
+class MarkingSession:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, name
         self._open: dict[str, tuple[str, float]] = {}  # each marker's place, and since when
@@ -43,7 +43,7 @@ class Session:
     def mark(self, request: Json) -> Json:
         mark = request["mark"]
         by_rubric = bool(mark["by_rubric"])
-        wanted = Entry(
+        wanted = StoredMark(
             score=None if by_rubric or mark["score"] is None else float(mark["score"]),
             comment=str(mark["comment"]),
             by_rubric=by_rubric,

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from autograder.common.words import printable
 from autograder.marking.desk import Desk, Script, version_of
 from autograder.model.assignment import Assignment, Exercise
 from autograder.model.results import ExerciseResult
 from autograder.pages.rendering import environment
-from autograder.pages.words import printable
 from autograder.records.marks import Marks
 from autograder.records.reopening import answers
 
@@ -63,10 +63,10 @@ def _workings(desk: Desk, script: Script) -> list[tuple[Exercise, ExerciseResult
     """The student's calculations before a written question, nearest first."""
     exercises, found = desk.assignment.exercises, answers(script.result)
     return [
-        (exercise, found[exercise.notebook, exercise.id])
+        (exercise, found[exercise.key])
         for exercise in reversed(exercises[: exercises.index(desk.exercise)])
         if desk.exercise.written
         and not exercise.written
         and exercise.notebook == desk.exercise.notebook
-        and (exercise.notebook, exercise.id) in found
+        and exercise.key in found
     ]

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.model.stored import Stored
+from autograder.common.stored import Stored
+
+Key = tuple[str, str]  # a notebook's name and an exercise's id
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ class Exercise:
     solution: str  # the model answer: secret unless the instructor asks for it in feedback
     solution_is_code: bool
     rubric: tuple[RubricItem, ...]
+
+    @property
+    def key(self) -> Key:
+        return self.notebook, self.id
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.common.files import visible_files
+
 
 @dataclass(frozen=True)
 class Course:
@@ -20,12 +22,23 @@ class Course:
     def chapters(self) -> Path:
         return self.root / "course"
 
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def students_zip(self) -> Path:
+        return self.root / "release" / "students.zip"
+
+    def student_folders(self) -> list[Path]:
+        return list(self.root.glob("submitted/[!.]*"))
+
     def assignments(self) -> list[str]:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})
 
     def students(self, assignment: str) -> list[str]:
         """Everyone who has a folder for this assignment under `submitted/`."""
-        folders = (folder / assignment for folder in self.root.glob("submitted/[!.]*"))
+        folders = (folder / assignment for folder in self.student_folders())
         return sorted(f.parent.name for f in folders if f.is_dir() or f.is_symlink())
 
     def notebooks(self, assignment: str) -> list[Path]:
@@ -33,14 +46,10 @@ class Course:
 
     def supplies(self, assignment: str) -> list[Path]:
         """The files that go out beside an assignment's notebooks, relative to its folder."""
-        folder = self.source(assignment)
-        files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-        return sorted(
-            path
-            for path in files
-            if path.suffix != ".ipynb"
-            and not any(part.startswith((".", "__pycache__")) for part in path.parts)
-        )
+        return [path for path in visible_files(self.source(assignment)) if path.suffix != ".ipynb"]
+
+    def roster(self, assignment: str) -> Path:
+        return self.root / "roster" / f"{assignment}.json"
 
     def source(self, assignment: str) -> Path:
         return self.root / "source" / assignment

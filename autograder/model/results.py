@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from autograder.model.stored import Stored
+from autograder.common.stored import Stored
+from autograder.model.assignment import Key
 
 Status = Literal["graded", "repaired", "unreadable", "missing"]
 
@@ -53,6 +54,10 @@ class ExerciseResult:
     problem: str = ""  # why it failed as a whole: a time-out, an error, a failed test
     steps: tuple[Step, ...] = ()
     pictures: tuple[str, ...] = ()  # PNG or JPEG data URIs that belong to a written answer
+
+    @property
+    def key(self) -> Key:
+        return self.notebook, self.id
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from autograder.common.words import counted, number
 from autograder.model.assignment import Assignment
 from autograder.model.results import Note
 from autograder.model.standing import Standing
-from autograder.model.words import counted
 from autograder.pages.summary import shared_ids
-from autograder.pages.words import number
 
 UNMARKED = "Unmarked answers"
 

@@ -5,13 +5,12 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
+from autograder.common.files import write_whole
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.files import write_whole
+from autograder.model.exchange import SECRET, TIMESTAMP
 from autograder.model.standing import Standing
-from autograder.pages.stamps import opens_with, stamp
-
-_SECRET, _TIMESTAMP = "submission_secret.txt", "timestamp.txt"
+from autograder.pages.freshness import opens_with, stamp
 
 
 class Feedback:
@@ -54,7 +53,7 @@ class Feedback:
 
     def _prepare_release(self, standing: Standing, folder: Path) -> None:
         """`nbgrader release_feedback` stops for everyone if one folder lacks either file."""
-        given = self._course.submitted(standing.student, self._assignment.name) / _SECRET
+        given = self._course.submitted(standing.student, self._assignment.name) / SECRET
         secret = b""
         if given.is_file() and not given.is_symlink():
             with given.open("rb") as file:
@@ -63,14 +62,14 @@ class Feedback:
             # Work that did not come through the exchange gets one that takes the source to know.
             secret = blake2b(stamp(self._assignment.digest, standing.student)).hexdigest().encode()
         # The pages are written after these, so an interrupted run writes these again.
-        (folder / _SECRET).write_bytes(secret)
-        (folder / _TIMESTAMP).write_bytes((standing.result.timestamp or "").encode())
+        (folder / SECRET).write_bytes(secret)
+        (folder / TIMESTAMP).write_bytes((standing.result.timestamp or "").encode())
 
 
 def _remove_feedback(folder: Path) -> None:
     """Whatever else someone put there stays, and so do the files that release it."""
     _remove_pages(folder, keeping=set())
-    if folder.is_dir() and {path.name for path in folder.iterdir()} <= {_SECRET, _TIMESTAMP}:
+    if folder.is_dir() and {path.name for path in folder.iterdir()} <= {SECRET, TIMESTAMP}:
         shutil.rmtree(folder)
         with suppress(OSError):  # it holds their other assignments
             folder.parent.rmdir()

@@ -3,9 +3,9 @@
 import csv
 import io
 
+from autograder.common.words import number, printable
 from autograder.model.assignment import Assignment
 from autograder.model.standing import Standing
-from autograder.pages.words import number, printable
 
 COLUMNS = (
     "student_id",

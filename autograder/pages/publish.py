@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from filelock import FileLock
 
+from autograder.common.files import write_whole
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.files import write_whole
 from autograder.model.standing import Standing
 from autograder.pages.feedback import Feedback
+from autograder.pages.freshness import opens_with, stamp
 from autograder.pages.grades import grades_csv
-from autograder.pages.stamps import opens_with, stamp
 from autograder.records.gradebook import Choices, Gradebook
 from autograder.standings import each_standing, gathered, notes_on_class
 

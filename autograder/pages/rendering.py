@@ -11,8 +11,8 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from autograder.model.words import counted
-from autograder.pages import prose, words
+from autograder.common.words import counted, number, printable
+from autograder.pages import prose
 from bayeslab.methods import METHODS
 
 
@@ -37,8 +37,8 @@ def environment(*packages: str) -> Environment:
     jinja.tests.update(picture=prose.is_picture)
     jinja.filters.update(
         counted=counted,
-        number=words.number,
-        text=words.printable,
+        number=number,
+        text=printable,
         sentence=_sentence,
         students_prose=prose.students,
         staff_prose=prose.staff,
@@ -61,7 +61,7 @@ def _cached(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
 
 def _sentence(text: str) -> Markup:
     """Plain text in which `backticks` mark code."""
-    escaped = escape(words.printable(text, 5_000))
+    escaped = escape(printable(text, 5_000))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escaped))
 
 

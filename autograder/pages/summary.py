@@ -66,7 +66,7 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
     places: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for standing in standings:
         used = {
-            (key, (line.exercise.notebook, line.exercise.id))
+            (key, line.exercise.key)
             for line in standing.lines
             for step in line.result.steps
             for key in step.methods

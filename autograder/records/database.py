@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 
 FORMAT = 1
 WAIT_SECONDS = 60
@@ -65,7 +65,7 @@ def transaction(db: sqlite3.Connection, *, writing: bool = True) -> Iterator[Non
 
 
 def back_up(db: sqlite3.Connection, course: Course) -> None:
-    folder = course.root / "backups"
+    folder = course.backups
     folder.mkdir(exist_ok=True)
     partial = folder / ".gradebook.partial"
     partial.unlink(missing_ok=True)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from autograder.model.assignment import Assignment
+from autograder.common.errors import CourseError
+from autograder.model.assignment import Assignment, Key
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.model.results import Result
 from autograder.records import reopening, structure, submissions
 from autograder.records.database import back_up, connect, storable, transaction
-from autograder.records.marks import Entry, Key, Marks
+from autograder.records.marks import Marks, StoredMark
 
 
 class Choices(NamedTuple):
@@ -143,7 +143,7 @@ class Gradebook:
         ).fetchone()
         return Result.from_json(row[0]) if row else None
 
-    def results(self, assignment: Assignment) -> Iterator[tuple[Result, dict[Key, Entry]]]:
+    def results(self, assignment: Assignment) -> Iterator[tuple[Result, dict[Key, StoredMark]]]:
         """Each result with its marks, one at a time: pictures can make a class too big to hold."""
         given = self.marks(assignment).everyone()
         rows = self._db.execute(

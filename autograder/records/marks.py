@@ -7,18 +7,16 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from autograder.model.assignment import Assignment, Exercise
-from autograder.model.stored import Stored
+from autograder.common.stored import Stored
+from autograder.model.assignment import Assignment, Exercise, Key
 from autograder.records.database import storable
 from autograder.records.rubric import Rubric
-
-Key = tuple[str, str]  # a notebook's name and an exercise's id
 
 _ONE = "assignment = ? AND student = ? AND notebook = ? AND exercise = ?"
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredMark:
     """A mark as it is stored."""
 
     score: float | None = None
@@ -37,7 +35,7 @@ class Entry:
 class EarlierMark(Stored):
     """A mark that was set aside, with the answer that it was given to."""
 
-    entry: Entry
+    entry: StoredMark
     answer: str | None  # None if the mark is older than our records
     pictures: tuple[str, ...] = ()
 
@@ -56,7 +54,7 @@ class Marks:
     def __init__(self, db: Connection, assignment: Assignment) -> None:
         self._db = db
         self._name = assignment.name
-        self.exercises = {(e.notebook, e.id): e for e in assignment.exercises}
+        self.exercises = {e.key: e for e in assignment.exercises}
 
     @cached_property
     def rubrics(self) -> dict[Key, Rubric]:
@@ -67,10 +65,10 @@ class Marks:
         stored = {(notebook, id): Rubric.from_json(text) for notebook, id, text in rows}
         return defaultdict(Rubric, stored)
 
-    def everyone(self) -> dict[str, dict[Key, Entry]]:
+    def everyone(self) -> dict[str, dict[Key, StoredMark]]:
         return self._read("assignment = ?", self._name)
 
-    def of(self, student: str) -> dict[Key, Entry]:
+    def of(self, student: str) -> dict[Key, StoredMark]:
         return self._read("assignment = ? AND student = ?", self._name, student).get(student, {})
 
     def queue(self, key: Key) -> list[Place]:
@@ -115,7 +113,7 @@ class Marks:
         ).fetchone()
         return EarlierMark.from_json(row[0]) if row and row[0] else None
 
-    def write(self, student: str, key: Key, entry: Entry) -> None:
+    def write(self, student: str, key: Key, entry: StoredMark) -> None:
         """Store `entry`, working its score out from the rubric if that is how it was given."""
         one = (self._name, student, *key)
         score, comment = entry.score, storable(entry.comment)
@@ -143,13 +141,15 @@ class Marks:
         )
 
     def set_aside(self, student: str, key: Key, earlier: EarlierMark) -> None:
-        self.write(student, key, Entry(reopened=True))
+        self.write(student, key, StoredMark(reopened=True))
         self._db.execute(
             f"UPDATE bayes_mark SET earlier = ? WHERE {_ONE}",
             (earlier.to_json(), self._name, student, *key),
         )
 
-    def change_rubric(self, key: Key, rubric: Rubric, given: dict[str, dict[Key, Entry]]) -> None:
+    def change_rubric(
+        self, key: Key, rubric: Rubric, given: dict[str, dict[Key, StoredMark]]
+    ) -> None:
         """Store `rubric`, and work out again those of the `given` marks that follow it."""
         self._db.execute(
             "REPLACE INTO bayes_rubric VALUES (?, ?, ?, ?)", (self._name, *key, rubric.to_json())
@@ -167,7 +167,7 @@ class Marks:
         owners: dict[Key, Exercise] = {}
         for exercise in self.exercises.values():
             if exercise.written:
-                owners[exercise.notebook, exercise.id] = exercise
+                owners[exercise.key] = exercise
             for cell in exercise.answer_ids:
                 owners.setdefault((exercise.notebook, cell), exercise)
         cells: dict[Key, list[str]] = {key: [] for key in self.exercises}
@@ -175,7 +175,7 @@ class Marks:
             cells[notebook, exercise.id].append(cell)
         return cells
 
-    def _read(self, where: str, *values: str) -> dict[str, dict[Key, Entry]]:
+    def _read(self, where: str, *values: str) -> dict[str, dict[Key, StoredMark]]:
         def rows(table: str, columns: str, condition: str) -> dict[tuple[str, str, str], Any]:
             query = (
                 f"SELECT student, notebook, {columns} FROM {table} WHERE {where} AND {condition}"
@@ -189,7 +189,7 @@ class Marks:
         )
         comments = rows("commented", "cell, manual_comment", "manual_comment IS NOT NULL")
         ours = rows("bayes_mark", "exercise, items, comment, reopened", "1")
-        found: dict[str, dict[Key, Entry]] = defaultdict(dict)
+        found: dict[str, dict[Key, StoredMark]] = defaultdict(dict)
         for student in {row[0] for row in (*scores, *comments, *ours)}:
             for key, exercise in self.exercises.items():
                 score, extra_credit = scores.get((student, *key), (None, None))
@@ -200,7 +200,7 @@ class Marks:
                 ids = tuple(json.loads(items or "[]"))
                 # A score that was changed in formgrader no longer follows the rubric.
                 by_rubric = bool(items) and score == self.rubrics[key].score(ids, exercise.points)
-                entry = Entry(
+                entry = StoredMark(
                     score,
                     extra_credit or 0.0,
                     comment,

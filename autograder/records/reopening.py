@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from autograder.model.assignment import Key
 from autograder.model.results import ExerciseResult, Result
-from autograder.records.marks import EarlierMark, Entry, Key, Marks
+from autograder.records.marks import EarlierMark, Marks, StoredMark
 
 
 def answers(result: Result | None) -> dict[Key, ExerciseResult]:
-    return {(line.notebook, line.id): line for line in result.exercises} if result else {}
+    return {line.key: line for line in result.exercises} if result else {}
 
 
 def set_aside(
-    marks: Marks, student: str, key: Key, entry: Entry, answer: ExerciseResult | None
+    marks: Marks, student: str, key: Key, entry: StoredMark, answer: ExerciseResult | None
 ) -> None:
     if not entry.is_blank:
         text, pictures = (answer.answer, answer.pictures) if answer else (None, ())

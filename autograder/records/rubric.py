@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Self
 
+from autograder.common.stored import Stored
 from autograder.model.assignment import RubricItem
-from autograder.model.stored import Stored
 
 
 @dataclass(frozen=True)

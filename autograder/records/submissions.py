@@ -52,7 +52,7 @@ def write(db: Connection, assignment: Assignment, student: str, result: Result) 
         (student, stored_time(result.timestamp), assignment.name),
     )
     add_rows(db, assignment.name, student)
-    found = {(line.notebook, line.id): line for line in result.exercises}
+    found = {line.key: line for line in result.exercises}
     where = "WHERE assignment = ? AND student = ?", (assignment.name, student)
     grades = db.execute(f"SELECT id, notebook, exercise FROM graded {where[0]}", where[1])
     db.executemany(
@@ -67,8 +67,7 @@ def write(db: Connection, assignment: Assignment, student: str, result: Result) 
     blank = {
         (exercise.notebook, cell)
         for exercise in assignment.exercises
-        if (line := found.get((exercise.notebook, exercise.id))) is not None
-        and not (line.answer or line.pictures)
+        if (line := found.get(exercise.key)) is not None and not (line.answer or line.pictures)
         for cell in exercise.answer_ids
     }
     comments = db.execute(f"SELECT id, notebook, cell FROM commented {where[0]}", where[1])

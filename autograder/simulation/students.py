@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
+from autograder.model.exchange import TIMESTAMP, format_timestamp
 from autograder.simulation import coding, writing
 from autograder.simulation.damage import DAMAGE, FATAL, Notebook, intact
 from autograder.simulation.tasks import Task, nbgrader_tags, read_tasks
@@ -49,7 +50,7 @@ def simulate_class(
         damage = list(DAMAGE)[turn % len(DAMAGE)] if damaged and place == 2 else ""
         handed_in = _LAST_HAND_IN - timedelta(minutes=random.randrange(5_000))
         files = DAMAGE.get(damage, intact)(assignment, notebook)
-        files["timestamp.txt"] = f"{handed_in:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+        files[TIMESTAMP] = format_timestamp(handed_in)
         folder = course.submitted(student_id, assignment)
         if folder.exists():
             shutil.rmtree(folder)

@@ -9,13 +9,13 @@ from autograder.authoring import handout
 from autograder.authoring.handout import Files
 from autograder.authoring.leaks import check_for_leaks
 from autograder.authoring.load import load_with_release
+from autograder.common.errors import CourseError
+from autograder.common.files import write_zip
 from autograder.grading.panel import available_cores, grade_all
 from autograder.grading.tasks import Job, Task
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import write_whole
-from autograder.model.lock import exclusive
 from autograder.records.gradebook import Gradebook
+from autograder.workflows.lock import exclusive
 
 
 def build(course: Course, unconfined: bool = False) -> Path:
@@ -48,9 +48,8 @@ def build(course: Course, unconfined: bool = False) -> Path:
             handout.write_files(course.release(name), files)
             for stale in handout.files_in(course.release(name)).keys() - files.keys():
                 (course.release(name) / stale).unlink()
-        students_zip = course.root / "release" / handout.STUDENTS_ZIP
-        write_whole(students_zip, handout.zipped(everything))
-    return students_zip
+        write_zip(course.students_zip, everything.items())
+    return course.students_zip
 
 
 def _text(name: str, content: bytes) -> str:

@@ -4,8 +4,8 @@ import os
 import shlex
 from pathlib import Path
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.simulation import ID_PREFIX, simulate_class
 from autograder.workflows.grade import grade
 from autograder.workflows.init import init
@@ -37,6 +37,6 @@ def _demo_course(path: Path) -> Course:
         course = init(path)
         (path / _MARKER).write_text("Made by `bayes-course demo`. Its students are simulated.\n")
         return course
-    if any(not work.name.startswith(ID_PREFIX) for work in path.glob("submitted/[!.]*")):
+    if any(not work.name.startswith(ID_PREFIX) for work in Course(path).student_folders()):
         raise CourseError(f"{path} now holds work that is not simulated. Choose a new name.")
     return Course(path.resolve())

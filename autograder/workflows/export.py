@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
+from autograder.common.errors import CourseError
+from autograder.common.files import write_whole
+from autograder.common.words import listed
 from autograder.lms.feedback_zip import write_feedback_zip
 from autograder.lms.grade_column import find_column
 from autograder.lms.intake import take_in_sheet
 from autograder.lms.people import has_other_numbers
 from autograder.lms.sheet import read_sheet
 from autograder.lms.upload import fill_in
-from autograder.lms.wording import listed
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import write_whole
-from autograder.model.lock import exclusive
 from autograder.model.results import Note
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
 from autograder.standings import notes_on_class
+from autograder.workflows.lock import exclusive
 from autograder.workflows.regrading import graded_assignment
 
 

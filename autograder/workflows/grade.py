@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.load import source_digest
+from autograder.common.errors import CourseError
 from autograder.lms.course_file import read_course_file
 from autograder.lms.intake import take_in
 from autograder.lms.roster import enrolments
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.lock import exclusive
 from autograder.model.results import Note
 from autograder.model.standing import Standing
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
 from autograder.standings import notes_on_class
+from autograder.workflows.lock import exclusive
 from autograder.workflows.moves import moves
 from autograder.workflows.regrading import (
     current_assignment,
@@ -28,7 +28,7 @@ from autograder.workflows.terminal import with_progress_bar
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GradingRun:
     assignment: Assignment
     standings: list[Standing]
     graded_now: list[str]
@@ -46,7 +46,7 @@ def grade(
     force: bool = False,
     unconfined: bool = False,
     solutions: bool | None = None,
-) -> Outcome:
+) -> GradingRun:
     # A wrong name or a fault in the course file is better found before anything is written.
     source_digest(course, name)
     read_course_file(course)
@@ -69,4 +69,4 @@ def grade(
         before = grades.read_bytes() if grades.is_file() else b""
         standings = publish(course, assignment, solutions)
         moved = list(moves(before, grades.read_bytes(), causes)) if before else []
-        return Outcome(assignment, standings, list(causes), moved, notes)
+        return GradingRun(assignment, standings, list(causes), moved, notes)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from autograder.authoring import handout
+from autograder.common.errors import CourseError
+from autograder.common.files import package_folder
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import package_folder
 
 _FOLDERS = ("course", "source", "release")
 _FILES = ("course.toml", "nbgrader_config.py", ".gitignore")
@@ -30,4 +30,4 @@ def init(path: Path) -> Course:
 
 def _is_built(name: str) -> bool:
     """The chapters use the installed `bayeslab`, the same one that grading does."""
-    return "bayeslab" in name.split("/") or name == handout.STUDENTS_ZIP
+    return "bayeslab" in name.split("/") or name.endswith(".zip")

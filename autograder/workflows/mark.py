@@ -1,12 +1,12 @@
 """`bayes-course mark`: serve the marking page until Ctrl-C."""
 
+from autograder.common.errors import CourseError
+from autograder.common.words import counted
 from autograder.marking.refresh import refresh
-from autograder.marking.session import Session
+from autograder.marking.session import MarkingSession
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.lock import exclusive
-from autograder.model.words import counted
 from autograder.records.gradebook import Gradebook
+from autograder.workflows.lock import exclusive
 from autograder.workflows.regrading import graded_assignment
 
 
@@ -17,7 +17,7 @@ def mark(course: Course, name: str, port: int | None = None, open_browser: bool 
 
     from autograder.marking.server import make_server
 
-    server = make_server(Session(course, name), port, open_browser)
+    server = make_server(MarkingSession(course, name), port, open_browser)
     print(f"Mark {name} at {server.link}\nEach mark is saved at once. Ctrl-C stops.", flush=True)
     server.start()
     unmarked = sum(standing.unmarked for standing in refresh(course, name))

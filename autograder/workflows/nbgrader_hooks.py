@@ -10,12 +10,12 @@ from traitlets.config import Config
 
 from autograder.authoring import handout
 from autograder.authoring.generate import StampRelease
+from autograder.common.errors import CourseError
+from autograder.common.words import number
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.lock import exclusive
 from autograder.pages.publish import publish
-from autograder.pages.words import number
 from autograder.records.gradebook import Gradebook
+from autograder.workflows.lock import exclusive
 from autograder.workflows.regrading import (
     current_assignment,
     graded_assignment,

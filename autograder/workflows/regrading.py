@@ -6,16 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from autograder.authoring.load import load_assignment, reader_digest, source_digest
+from autograder.common.errors import CourseError
+from autograder.common.files import write_whole
+from autograder.common.words import counted
 from autograder.grading.fingerprints import Fingerprint
 from autograder.grading.panel import GRADER_FAILED, grade_all
-from autograder.grading.reading.files import TIMESTAMP, HandedIn
+from autograder.grading.reading.files import HandedIn
 from autograder.grading.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.lms.roster import former_ids
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
-from autograder.model.files import write_whole
-from autograder.model.words import counted
+from autograder.model.exchange import TIMESTAMP
 from autograder.records.gradebook import Choices, Gradebook
 
 Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]

@@ -5,13 +5,13 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
+from autograder.common.words import counted
 from autograder.model.course import Course
 from autograder.model.results import Status
 from autograder.model.standing import Standing
-from autograder.model.words import counted
 from autograder.pages.attention import UNMARKED, Concern, concerns
 from autograder.records.gradebook import Gradebook
-from autograder.workflows.grade import Outcome
+from autograder.workflows.grade import GradingRun
 from autograder.workflows.terminal import say
 
 _MOST_LISTED = 10
@@ -29,7 +29,7 @@ def show_release(course: Course, students_zip: Path) -> None:
     say(f"Give your students {os.path.relpath(students_zip)}")
 
 
-def show_outcome(course: Course, name: str, outcome: Outcome) -> None:
+def show_outcome(course: Course, name: str, outcome: GradingRun) -> None:
     standings = outcome.standings
     statuses = Counter(standing.result.status for standing in standings)
     unchanged = len(standings) - statuses["missing"] - len(outcome.graded_now)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from autograder.model.course import Course
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 from tests.support.accessibility import ACTIVE, assert_accessible, assert_inert
 from tests.support.marking import press, serve_marking, settle
 from tests.support.recorded import (
@@ -100,7 +100,7 @@ def test_a_comment_is_saved_while_it_is_typed_and_undoing_a_tick_gives_no_zero(d
     find(desk, "ada")
     press(desk, "1", "1", "c", *"So far")
     expect(desk.locator("#status")).to_have_text("Saved")
-    assert entries(course) == {WHY: Entry(comment="So far")}
+    assert entries(course) == {WHY: StoredMark(comment="So far")}
     desk.reload()
     expect(desk.locator("#comment")).to_have_value("So far")
 
@@ -120,7 +120,10 @@ def test_a_question_with_no_rubric_and_an_automatic_score(desk, course):
     press(desk, "s", *"0.5", "Enter")
     expect(desk.locator("#refusal")).to_contain_text("Give a reason")
     press(desk, *"Guessed.", "Escape")
-    assert entries(course) == {SUM: Entry(0.5, comment="Guessed."), ("quiz", "free"): Entry(3.5)}
+    assert entries(course) == {
+        SUM: StoredMark(0.5, comment="Guessed."),
+        ("quiz", "free"): StoredMark(3.5),
+    }
 
 
 def test_two_markers_never_overwrite_each_other_unawares(desk, course, browser, served):
@@ -167,7 +170,7 @@ def test_formgraders_marks_and_reopened_marks_are_in_view(desk, course):
     for text in ("Reopened", "2 points", "Uses the posterior.", "Essay ADA."):
         expect(desk.locator("#earlier")).to_contain_text(text)
     press(desk, "o")
-    assert entries(course)[WHY] == Entry(2, 0, ACTIVE, by_rubric=True, items=(1,))
+    assert entries(course)[WHY] == StoredMark(2, 0, ACTIVE, by_rubric=True, items=(1,))
     assert_inert(desk)
     assert_accessible(desk)
     press(desk, "e")

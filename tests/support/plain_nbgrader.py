@@ -1,5 +1,6 @@
 """Stock nbgrader, with a plain configuration, on a copy of a course."""
 
+import fnmatch
 import shutil
 
 from nbgrader.api import Gradebook
@@ -10,7 +11,7 @@ from tests.support.courses import run
 
 def plain_copy(course, path, name):
     plain = Course(path)
-    for folder in (f"source/{name}", "submitted"):
+    for folder in ("source", "submitted"):
         shutil.copytree(course.root / folder, path / folder)
     plain.nbgrader_config.write_text("c = get_config()\n")
     run(plain, "generate_assignment", name, module="nbgrader")
@@ -18,11 +19,12 @@ def plain_copy(course, path, name):
 
 
 def automatic_scores(course, name):
-    """By student, notebook and cell, as nbgrader's own API reads them."""
+    """By student, notebook and cell, as nbgrader's own API reads them. `name` may be a pattern."""
     with Gradebook(f"sqlite:///{course.gradebook}") as book:
         return {
             (submission.student_id, notebook.name, grade.name): grade.auto_score
-            for submission in book.assignment_submissions(name)
+            for assignment in fnmatch.filter(course.assignments(), name)
+            for submission in book.assignment_submissions(assignment)
             for notebook in submission.notebooks
             for grade in notebook.grades
         }

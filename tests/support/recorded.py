@@ -12,7 +12,7 @@ from autograder.model.assignment import (
 )
 from autograder.model.results import ExerciseResult, Result, Step
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 
 SUM, WHY = ("quiz", "test_sum"), ("quiz", "why")
 RUBRIC = (RubricItem("Uses the posterior.", 2), RubricItem("Names the base rate $P(H)$.", 1))
@@ -98,7 +98,7 @@ def record(course, *results, assignment=None):
 
 def give(course, student, key, **entry):
     with Gradebook(course) as book, book.marking():
-        book.marks(book.assignment("quiz")).write(student, key, Entry(**entry))
+        book.marks(book.assignment("quiz")).write(student, key, StoredMark(**entry))
 
 
 def entries(course, student="ada"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from types import CodeType
 from typing import Any
 
+from autograder.common.errors import CourseError
 from autograder.grading.judging.session import Session
 from autograder.grading.judging.source_code import (
     Statement,
@@ -28,7 +29,6 @@ from autograder.grading.judging.testing import (
 )
 from autograder.grading.restoring.text import import_lines, words
 from autograder.model.assignment import SourceCell, SourceNotebook
-from autograder.model.errors import CourseError
 from autograder.sandbox.wire.names import plain_content
 from autograder.sandbox.wire.patches import patchable
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from autograder.common.files import package_folder
 from autograder.grading.judging.session import Session
-from autograder.model.files import package_folder
 from autograder.sandbox.outside.launcher import cannot_confine
 
 

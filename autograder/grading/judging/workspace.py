@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
 from pathlib import Path
 
-from autograder.model.errors import CourseError
+from autograder.common.errors import CourseError
 from autograder.sandbox import limits, scratch
 
 

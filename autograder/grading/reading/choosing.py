@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePosixPath
 
-from autograder.grading.reading.files import CHECKPOINTS, EXCHANGE_FILES
+from autograder.common.archive import ArchiveError, Entry
+from autograder.grading.reading.files import CHECKPOINTS
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
-from autograder.model.archive import ArchiveError, Entry
+from autograder.model.exchange import EXCHANGE_FILES
 from autograder.model.results import Note
 from autograder.model.stamp import essence
 

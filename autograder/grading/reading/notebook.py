@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.common.words import without_surrogates
 from autograder.model.stamp import STAMP
 
 MAX_CELLS = 2000
@@ -112,7 +113,7 @@ def _cell(cell: Any) -> Cell:
 def _text(owner: Any, key: str) -> str:
     lines = _field(owner, key, list) or [_field(owner, key, str)]
     text = "".join(line for line in lines if isinstance(line, str))
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
+    return without_surrogates(text).replace("\r\n", "\n").replace("\0", "")
 
 
 def _field(owner: Any, key: str, kind: type) -> Any:

@@ -2,8 +2,8 @@
 
 import re
 
+from autograder.common.archive import ArchiveError
 from autograder.lms.platforms.description import File, Platform
-from autograder.model.archive import ArchiveError
 
 # The word "attempt" is translated.
 _ATTEMPT = r"(?P<sender>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from autograder.model.archive import Entry
+from autograder.common.archive import Entry
 
 
 @dataclass

@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
+from autograder.common.archive import Entry
 from autograder.lms.platforms.description import File, Platform
-from autograder.model.archive import Entry
 
 _WRAPPERS = {"submissions", "submitted", "notebooks", "download", "downloads"}
 _COLUMNS = {

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from autograder.common.words import without_surrogates
 from autograder.sandbox import limits
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.watchdog import OUT_OF_MEMORY, TICK, Watchdog, WorkerLost
@@ -132,7 +133,7 @@ class Connection:
 
 
 def _text(value: str, length: int) -> str:
-    return str.encode(value[:length], errors="replace").decode()
+    return without_surrogates(value[:length])
 
 
 def _png(content: str) -> str:

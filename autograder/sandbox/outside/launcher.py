@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from autograder.model.errors import CourseError
+from autograder.common.errors import CourseError
 from autograder.sandbox import scratch
 from autograder.sandbox.environment import GRADING_ENVIRONMENT, INHERITED
 from autograder.sandbox.outside.readable import worker_access

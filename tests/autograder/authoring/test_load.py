@@ -3,8 +3,8 @@
 import pytest
 
 from autograder.authoring.load import load_assignment
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from tests.support.notebooks import Notebook, answer, cell, hidden
 
 ANSWER = answer("a", "p = 0.5")

@@ -134,9 +134,7 @@ CASES = {
     "script": unreadable({"ps1.py": b"x = 1"}, "only ps1.py"),
     "symlink": unreadable(link_to_source, "ps1.ipynb was refused: it is a link"),
     "linked_folder": unreadable(linked_folder, "it is a link"),
-    "pipe": unreadable(
-        lambda folder: os.mkfifo(folder / "ps1.ipynb"), "not a file that can be read"
-    ),
+    "pipe": unreadable(lambda folder: os.mkfifo(folder / "ps1.ipynb"), "not an ordinary file"),
     "climbing_zip": unreadable({"a.zip": zip_of({"../../ps1.ipynb": GOOD})}, "points outside"),
     "broken_zip": unreadable({"a.zip": zip_of({"ps1.ipynb": GOOD})[:200]}, "zip is damaged"),
     "crowded_zip": unreadable(
@@ -168,18 +166,6 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("student", CASES)
 def test_score_status_and_message(graded, student):
     graded.check(student)
-
-
-@pytest.mark.parametrize(
-    "time", ["20:00:00 UTC", "12:00:00 America/Los_Angeles", "21:00:00 +0100", "8:00 PM"]
-)
-def test_a_timestamp_is_read_in_its_zone(time):
-    assert files.parse_timestamp(f"2026-02-02 {time}".encode()) == "2026-02-02T20:00:00"
-
-
-def test_an_unknown_zone_is_not_taken_for_utc():
-    with pytest.raises(ValueError, match="XYZ"):
-        files.parse_timestamp(b"2026-02-02 12:00:00 XYZ")
 
 
 def test_nbgrader_has_no_zero_for_unreadable_work(graded):

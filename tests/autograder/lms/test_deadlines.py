@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.common.errors import CourseError
 from autograder.lms.deadlines import Deadlines
-from autograder.model.errors import CourseError
 from tests.support.classroom import Classroom, handin
 from tests.support.platforms import ADA, TOM
 

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
+from autograder.common.errors import CourseError
 from autograder.lms import contents, download
-from autograder.model.errors import CourseError
 from tests.support.classroom import handin, notebook
 from tests.support.platforms import ADA, MING, OTHER_ADA, PLATFORMS, TOM, ZOE, Handin, entries
 
@@ -139,10 +139,10 @@ def test_links_and_pipes_in_a_folder_are_refused_by_name(room):
 
 @pytest.mark.parametrize("suffix", [".zip", ""])
 def test_past_the_limits_only_that_file_is_refused(room, monkeypatch, suffix):
-    monkeypatch.setattr(download, "MAX_FILE_BYTES", 1_000_000)
+    monkeypatch.setattr(download, "MAX_FILE_BYTES", 2**20)
     monkeypatch.setattr(contents, "MAX_HANDIN_FILES", 3)
     heap = {f"data{n}.csv": b"" for n in range(4)} | handin(TOM).files
-    work = [handin(ADA), handin(ZOE, "x" * 1_000_000), Handin(TOM, heap)]
+    work = [handin(ADA), handin(ZOE, "x" * 2**20), Handin(TOM, heap)]
     room.take_in(room.download("plain", work, suffix=suffix))
     assert room.work() == {"aquill": "aquill", "treed": "treed", "z_berg": ""}
     assert "ps1.ipynb (it is larger than the limit of 1 MB)" in room.warnings("z_berg")

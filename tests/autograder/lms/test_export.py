@@ -9,13 +9,13 @@ import openpyxl
 import pytest
 
 from autograder.authoring.load import reader_digest, source_digest
+from autograder.common.errors import CourseError
 from autograder.grading.fingerprints import Fingerprint
 from autograder.grading.reading.files import HandedIn
 from autograder.grading.tasks import Job
-from autograder.model.errors import CourseError
 from autograder.model.results import Result
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 from autograder.workflows.export import export
 from tests.support.classroom import assignment, handin
 from tests.support.platforms import (
@@ -189,7 +189,7 @@ def test_extra_credit_is_held_to_the_maximum_only_where_it_would_be_dropped(room
     graded(room, platform, {ADA: 1})
     with Gradebook(room.course) as book, book.marking():
         book.marks(assignment()).write(
-            room.id_of("aquill"), ("ps1", "test_sum"), Entry(extra_credit=1)
+            room.id_of("aquill"), ("ps1", "test_sum"), StoredMark(extra_credit=1)
         )
     out, _ = exported(room, room.sheet(platform, [ADA]))
     assert read_grades(out, platform) == {"aquill": grade}

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from autograder.common.errors import CourseError
 from autograder.lms.roster import former_ids
-from autograder.model.errors import CourseError
 from tests.support.classroom import handin, notebook
 from tests.support.platforms import ADA, MING, OTHER_ADA, PLATFORMS, TOM, ZOE, write_files
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.common.errors import CourseError
+from autograder.common.words import one_line
 from autograder.lms.register import load_register
 from autograder.lms.roster import class_notes
-from autograder.lms.wording import printable
-from autograder.model.errors import CourseError
 from tests.support.classroom import Classroom, handin
 from tests.support.platforms import ON_TIME, PLATFORMS, Student
 
@@ -82,4 +82,4 @@ def test_any_names_are_kept_under_submitted_or_reported(tmp_path_factory, names)
     said = " ".join(note.text for note in class_notes(room.course, "ps1"))
     said += " ".join(note.text for each in room.enrolments().values() for note in each.notes)
     for lost in (name for name in is_file if files[name] not in kept):
-        assert printable(re.split(r"[/\\]", lost)[-1]) in said
+        assert one_line(re.split(r"[/\\]", lost)[-1]) in said

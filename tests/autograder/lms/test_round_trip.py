@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 from autograder.workflows.export import export
 from autograder.workflows.grade import grade
 from tests.support.courses import FULL, grades, new_course
@@ -59,7 +59,9 @@ def test_round_trip(tmp_path, platform):
         for standing in outcome.standings:
             if any("mli" in line.result.answer for line in standing.lines) or not standing.lines:
                 continue
-            book.marks(assignment).write(standing.student, ("ps1", "ids_explain"), Entry(score=1))
+            book.marks(assignment).write(
+                standing.student, ("ps1", "ids_explain"), StoredMark(score=1)
+            )
 
     students = [ADA, OTHER_ADA, ZOE, MING, BROKEN, TOM]
     maximum = int(2 * assignment.max_score)

@@ -6,8 +6,8 @@ from itertools import permutations
 
 import pytest
 
-from autograder.authoring.handout import zipped
 from tests.support.classroom import Classroom, handin, notebook
+from tests.support.notebooks import zip_of
 from tests.support.platforms import ADA, ON_TIME, PLATFORMS, TOM, Handin, entries
 
 DAY = timedelta(days=1)
@@ -127,9 +127,9 @@ def test_starting_afresh(room, deleted):
     [
         ({"ps1.ipynb.txt": notebook("new")}, True),
         ({"ps1": notebook("new")}, True),
-        ({"work.zip": zipped({"in/ps1.ipynb": notebook("new")})}, True),
-        ({"work.zip": zipped({"ps1.pdf": b"%PDF"})}, False),
-        ({"work.zip": zipped({"ps2.ipynb": notebook("new", "ps2")})}, False),
+        ({"work.zip": zip_of({"in/ps1.ipynb": notebook("new")})}, True),
+        ({"work.zip": zip_of({"ps1.pdf": b"%PDF"})}, False),
+        ({"work.zip": zip_of({"ps2.ipynb": notebook("new", "ps2")})}, False),
         ({"notes.txt": b'My "cells" are gone.'}, False),
     ],
 )

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from autograder.marking.session import Session
+from autograder.common.errors import CourseError
+from autograder.marking.session import MarkingSession
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.workflows.mark import mark
 from tests.support.courses import run
 from tests.support.recorded import (
@@ -55,7 +55,7 @@ def course(tmp_path):
 
 @pytest.fixture
 def marker(course):
-    marker = Marker(Session(course, "quiz"), "first")
+    marker = Marker(MarkingSession(course, "quiz"), "first")
     marker.open("ada")
     return marker
 
@@ -161,8 +161,8 @@ def test_an_override_needs_a_reason_and_a_reopened_one_can_be_dismissed(course, 
 
 def test_a_student_is_found_however_their_name_is_typed(course, monkeypatch):
     names = {"ada": "Müller, Zoë", "bob": "Li, Wei", "cyd": "Li, Wei"}
-    monkeypatch.setattr(Session, "_names", lambda _: names)
-    marker = Marker(Session(course, "quiz"), "one")
+    monkeypatch.setattr(MarkingSession, "_names", lambda _: names)
+    marker = Marker(MarkingSession(course, "quiz"), "one")
     places = {marker.open(text)["place"] for text in ("ada", "Zoë Müller", "zoe muller", "MULL")}
     assert len(places) == 1
     with pytest.raises(CourseError, match=r"2 students match .* bob, cyd"):

@@ -16,8 +16,8 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins.export import CsvExportPlugin
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.model.results import Result
 from autograder.records.gradebook import Gradebook
 from tests.support.recorded import (

@@ -12,7 +12,7 @@ from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from autograder.model.results import Result
 from autograder.records.gradebook import Gradebook
-from autograder.records.marks import Entry
+from autograder.records.marks import StoredMark
 from autograder.records.rubric import Rubric
 from tests.support.recorded import (
     RUBRIC,
@@ -29,7 +29,7 @@ from tests.support.recorded import (
     written,
 )
 
-MARK = Entry(2, comment="Good.", by_rubric=True, items=(1,))
+MARK = StoredMark(2, comment="Good.", by_rubric=True, items=(1,))
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_mark_on_an_unchanged_answer_stays(course):
 @pytest.mark.parametrize("change", [{"prose": "It is common."}, {"pictures": ("data:,",)}])
 def test_a_mark_on_a_changed_answer_is_reopened_and_kept(course, change):
     record(course, result(**change), result(**change), result(prose="A third try."))
-    assert entries(course) == {WHY: Entry(reopened=True)}
+    assert entries(course) == {WHY: StoredMark(reopened=True)}
     assert (earlier(course).entry, earlier(course).answer) == (MARK, "It is rare.")
     assert seen_by_nbgrader(course) == (2, True)
 
@@ -68,7 +68,7 @@ def test_a_mark_on_a_changed_answer_is_reopened_and_kept(course, change):
 def test_an_override_does_not_hide_the_score_of_new_code(course):
     give(course, "ada", SUM, score=0.5, comment="Near enough.")
     record(course, result(code="p = 0.09 + 0.09"), result(code="p = 0.09 + 0.09"))
-    assert entries(course)[SUM] == Entry(reopened=True)
+    assert entries(course)[SUM] == StoredMark(reopened=True)
     assert seen_by_nbgrader(course) == (4, True)
 
 
@@ -100,7 +100,7 @@ def test_points_changed_in_the_source_rubric_rescore_the_marks_that_follow_it(co
 def test_a_mark_whose_rubric_item_is_gone_is_reopened(course):
     changed = quiz(coded(), written(rubric=(RubricItem("Offers a remedy.", 2), RUBRIC[1])))
     record(course, result(), assignment=changed)
-    assert entries(course) == {WHY: Entry(reopened=True)}
+    assert entries(course) == {WHY: StoredMark(reopened=True)}
     assert earlier(course).entry == MARK
 
 
@@ -114,7 +114,7 @@ def test_a_markers_changes_to_the_rubric_last_until_the_source_changes_that_item
 
 def test_a_score_from_formgrader_replaces_the_ticks(course):
     mark_in_formgrader(course, "ada", WHY, 1.5, "On reflection.", extra_credit=0.5)
-    assert entries(course) == {WHY: Entry(1.5, 0.5, "On reflection.")}
+    assert entries(course) == {WHY: StoredMark(1.5, 0.5, "On reflection.")}
 
 
 def test_two_tests_of_one_answer_keep_their_own_reasons(course):
@@ -146,7 +146,7 @@ def test_a_score_only_ever_stands_on_the_answer_that_earned_it(events):
             elif answer:
                 give(course, "ada", WHY, score=worth[answer])
                 marked = answer
-            entry = entries(course).get(WHY, Entry())
+            entry = entries(course).get(WHY, StoredMark())
             assert entry.score in (None, worth.get(answer))
             assert not marked or entry.score or entry.reopened
 
@@ -156,8 +156,8 @@ def test_a_score_only_ever_stands_on_the_answer_that_earned_it(events):
     [
         (None, None, MARK),
         ("It is rare.", None, MARK),
-        ("Something else.", None, Entry(reopened=True)),
-        ("Something else.", 1, Entry(1)),
+        ("Something else.", None, StoredMark(reopened=True)),
+        ("Something else.", 1, StoredMark(1)),
     ],
 )
 def test_marks_follow_a_student_to_a_new_id(course, prose, own_score, expected):

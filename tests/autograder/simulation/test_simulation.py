@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.simulation import simulate_class
 from autograder.simulation.damage import DAMAGE
 from autograder.workflows.demo import CLASS_SIZE, demo

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from autograder.authoring.handout import files_in
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.workflows.build import build
 from tests.support.courses import new_course, run
 from tests.support.notebooks import ROOT, Notebook, answer, cell, hidden, tagged
@@ -78,6 +78,16 @@ def test_a_spare_copy_of_a_notebook_is_not_taken_for_a_second_one(tmp_path):
         Notebook.of(ANSWER, TEST).save(course.source("hw") / f"{name}.ipynb")
     with pytest.raises(CourseError, match=r"hw-Copy1\.ipynb is mostly a copy of hw\.ipynb"):
         build(course)
+
+
+def test_sharing_some_lines_with_what_students_see_is_no_leak(tmp_path):
+    course = Course(tmp_path)
+    example, shown = "values = [0.25, 0.5, 0.125, 0.125]", "assert abs(total - sum(values)) < 1e-9"
+    cells = [cell(example), answer("a", f"{example}\ntotal = 1"), tagged("v", shown, points=1)]
+    Notebook.of(*cells, hidden("t", f"{shown}\nassert total")).save(
+        course.source("hw") / "hw.ipynb"
+    )
+    assert build(course).is_file()
 
 
 @pytest.fixture(scope="module")

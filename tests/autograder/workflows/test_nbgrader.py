@@ -2,8 +2,6 @@
 
 import getpass
 
-import pytest
-
 from autograder.model.course import Course
 from autograder.simulation import simulate_class
 from autograder.workflows.grade import grade
@@ -12,14 +10,15 @@ from tests.support.notebooks import RIGHT, ROOT, Notebook, solved
 from tests.support.plain_nbgrader import automatic_scores, stock_scores
 
 
-@pytest.mark.parametrize("name", Course(ROOT).assignments())
-def test_plain_nbgrader_gives_honest_work_the_same_scores(tmp_path, name):
-    course = new_course(tmp_path / "ours", keep=[name])
-    simulate_class(course, name, 4 if name == "ps1" else 2, seed=1, damaged=False)
-    grade(course, name)
-    ours = automatic_scores(course, name)
-    assert len(set(ours.values())) > 3
-    assert ours == stock_scores(course, tmp_path / "plain", name)
+def test_plain_nbgrader_gives_honest_work_the_same_scores(tmp_path):
+    course = new_course(tmp_path / "ours")
+    for name in course.assignments():
+        simulate_class(course, name, 3 if name == "ps1" else 2, seed=1, damaged=False)
+        grade(course, name, jobs=1)
+    ours = automatic_scores(course, "ps*")
+    assert {notebook for _, notebook, _ in ours} == set(course.assignments())
+    assert len(set(ours.values())) > 5
+    assert ours == stock_scores(course, tmp_path / "plain", "ps*")
 
 
 def test_through_the_exchange_and_back_with_the_isolated_engine(tmp_path):

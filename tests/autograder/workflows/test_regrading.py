@@ -6,8 +6,8 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.common.errors import CourseError
 from autograder.model.course import Course
-from autograder.model.errors import CourseError
 from autograder.workflows.grade import grade
 from tests.support.courses import grades, hand_in, new_course
 from tests.support.notebooks import Notebook, hidden, solved

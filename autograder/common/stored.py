@@ -13,7 +13,8 @@ class Stored:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        build: Any = _builder(cls)
+        kind: Any = cls
+        build: Any = _builder(kind)
         stored: Self = build(json.loads(text))
         return stored
 

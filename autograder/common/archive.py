@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autograder.model.errors import CourseError
+from autograder.common.errors import CourseError
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _INDEX_BYTES_PER_ENTRY = 1024
@@ -27,6 +27,9 @@ _UNREADABLE = (
     NotImplementedError,
     OverflowError,
 )
+
+MB = 2**20
+MAX_FILE_BYTES = 150 * MB  # for any one file that a student hands in
 
 IS_LINK = "it is a link, not a file"
 
@@ -70,7 +73,7 @@ def too_large(size: int, limit: int) -> str:
 
 
 def _megabytes(size: int) -> str:
-    return f"{size / (2**20 if size % 2**20 == 0 else 1e6):,g} MB"
+    return f"{size / MB:,.6g} MB"
 
 
 def _open(file: Path | io.BytesIO, max_entries: int) -> zipfile.ZipFile:

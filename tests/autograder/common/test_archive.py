@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.model.archive import ArchiveError, read_zip
+from autograder.common.archive import ArchiveError, read_zip
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -19,7 +19,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def entries(content):
-    return list(read_zip(content, max_bytes=1_000_000, max_entries=5))
+    return list(read_zip(content, max_bytes=2**20, max_entries=5))
 
 
 def test_names_come_out_in_one_form():

@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
-from autograder.model.files import digest, package_folder
+from autograder.common.files import digest, package_folder
 from bayeslab.methods import METHODS
 
 _OPENING = b"<!doctype html><!-- bayes-course "
