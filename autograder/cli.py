@@ -1,6 +1,7 @@
 """The `bayes-course` command. Each verb imports its workflow late, so that `--help` is instant."""
 
 import errno
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="bayes-course")
 def main() -> None:
     """Teach and grade a course on Bayes' theorem. Run it in a course folder."""
+    # nbgrader imports jsonschema, which spends a second building this optional parser of IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _course() -> Course:

@@ -13,7 +13,7 @@ from tests.support.notebooks import ROOT, Notebook
 from tests.support.plain_nbgrader import automatic_scores, plain_copy
 
 SEED = 2027
-SAMPLES = (2, 10)  # stock is timed on both, which separates its start-up from its cost per student
+SAMPLES = (2, 22)  # stock is timed on both, which separates its start-up from its cost per student
 LOOPERS = 5
 LOOP = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
 

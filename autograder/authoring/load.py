@@ -1,6 +1,5 @@
 """Reading `source/<assignment>/` into an `Assignment`."""
 
-import sys
 from itertools import combinations
 from typing import Any
 
@@ -35,8 +34,6 @@ def load_assignment(course: Course, name: str) -> Assignment:
 def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, bytes]]:
     """The assignment, and the students' version of each of its notebooks by file name."""
     fingerprint = source_digest(course, name)
-    # jsonschema would spend a second building this optional parser, which notebooks never need.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from autograder.authoring.exercises import exercises_in, headings
     from autograder.authoring.generate import course_config, generate
 
