@@ -104,7 +104,7 @@ def main():
     table(
         ["In the student's kernel", "Median", "Slowest"],
         *(
-            [name, f"{1000 * median(t):.1f} ms", f"{1000 * max(t):.0f} ms"]
+            [name, f"{1000 * median(t):.1f} ms", f"{1000 * max(t):.1f} ms"]
             for name, t in waits.items()
         ),
     )

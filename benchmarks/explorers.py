@@ -185,7 +185,7 @@ def _time_cell(source):
 
 def main():
     sliders, first_cells = measure(sys.argv[1:])
-    print("| Explorer | Ours | `interact` | Ratio | Flickers | Frames after release |")
+    print("\n| Explorer | Ours | `interact` | Ratio | Flickers | Frames after release |")
     print("|---|---|---|---|---|---|")
     for each in sliders:
         print(

@@ -1,6 +1,8 @@
 """`bayes-course grade` beside stock nbgrader, on the same simulated submissions."""
 
+import shutil
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from autograder.grading.panel import available_cores
@@ -18,9 +20,17 @@ LOOPERS = 5
 LOOP = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
 
 
-def new_class(folder, name, size):
-    """Never built or graded, so our time includes reading the source and making the gradebook."""
+@cache
+def built_course(folder):
     course = init(Path(tempfile.mkdtemp(dir=folder)))
+    timed(course.root, "bayes-course", "build")
+    return course
+
+
+def new_class(folder, name, size):
+    """As an instructor meets it: released, which neither side is timed on, but never graded."""
+    course = Course(Path(tempfile.mkdtemp(dir=folder)))
+    shutil.copytree(built_course(folder).root, course.root, dirs_exist_ok=True)
     simulate_class(course, name, size, SEED, damaged=False)
     return course
 
@@ -71,7 +81,7 @@ def main():
 
         for name in Course(ROOT).assignments():
             course = courses[name] = new_class(folder, name, 300)
-            firsts[name] = ours(course, name, watch_memory=True)
+            firsts[name] = ours(course, name)
             stocks[name] = stock(folder, name, course)
             race(f"{name}, 300 students", name, 300, firsts[name])
         race(
@@ -81,9 +91,13 @@ def main():
             ours(new_class(folder, "ps1", 300), "ps1", "--jobs", 1),
         )
         race("ps1, 1,000 students", "ps1", 1000, ours(new_class(folder, "ps1", 1000), "ps1"))
+        unbuilt = new_class(folder, "ps1", 300)
+        unbuilt.gradebook.unlink()
+        race("ps1, 300, with no gradebook yet", "ps1", 300, ours(unbuilt, "ps1"))
         table(["`grade`", "Ours", "Stock nbgrader", "Ratio"], *rows)
 
         first, again = firsts["ps1"], ours(courses["ps1"], "ps1")
+        small = ours(new_class(folder, "ps1", 300), "ps1", watch_memory=True)
         big = ours(new_class(folder, "ps1", 3000), "ps1", watch_memory=True)
         looping = ours(with_loops(new_class(folder, "ps1", 300)), "ps1")
         allowance = -(-LOOPERS // available_cores()) * DEFAULT_SECONDS
@@ -95,7 +109,7 @@ def main():
                 f"{again.seconds / first.seconds:.2f}×",
             ],
             ["3,000 students", f"{big.seconds:.1f} s", f"{big.seconds / first.seconds:.1f}×"],
-            ["their peak memory", f"{big.peak_mb:.0f} MB", f"{big.peak_mb / first.peak_mb:.2f}×"],
+            ["their peak memory", f"{big.peak_mb:.0f} MB", f"{big.peak_mb / small.peak_mb:.2f}×"],
             [
                 f"{LOOPERS} of 300 loop for ever",
                 f"{looping.seconds:.1f} s",
