@@ -96,14 +96,11 @@ def _confine(setup: dict[str, Any], folder: Path) -> Callable[[], None]:
 def _become_worker(link: int, shell: Shell, memory: int, confine: Callable[[], None]) -> NoReturn:
     try:
         os.dup2(1, 2)  # until now, errors went to the instructor's terminal
-        for limit, most in (
-            (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
-            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
-        ):
-            resource.setrlimit(limit, (most, most))
+        _cap(resource.RLIMIT_CORE, 0)
+        _cap(resource.RLIMIT_FSIZE, limits.FILE_SIZE)
+        _cap(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
         if sys.platform == "linux":  # macOS ignores it; there the watchdog limits memory
-            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+            _cap(resource.RLIMIT_AS, memory)
         # The same draws in every run, so that grading again changes no score.
         random.seed(0)
         numpy.random.seed(0)
@@ -113,6 +110,13 @@ def _become_worker(link: int, shell: Shell, memory: int, confine: Callable[[], N
         os._exit(errno.ENOMEM)
     finally:
         os._exit(0)
+
+
+def _cap(limit: int, most: int) -> None:
+    """A tighter limit that the command itself runs under cannot be raised, so it stays."""
+    _, ceiling = resource.getrlimit(limit)
+    most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+    resource.setrlimit(limit, (most, most))
 
 
 if __name__ == "__main__":

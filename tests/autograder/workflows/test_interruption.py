@@ -100,6 +100,18 @@ def test_a_disk_that_fills_up(course, unbroken):
     assert everything(course) == unbroken
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS ignores the cap on memory")
+def test_under_tighter_limits_than_a_workers(course, unbroken):
+    def cramped():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**25, 2**25))
+
+    with start(course, preexec_fn=cramped) as grader:
+        complaint = grader.stderr.read().decode()
+    assert grader.returncode == 0, complaint
+    assert everything(course) == unbroken
+
+
 def test_two_runs_at_once(course, unbroken):
     runs = [start(course, "--jobs", "3"), start(course, "--jobs", "3")]
     said = b"".join(text for each in runs for text in each.communicate()).decode()
