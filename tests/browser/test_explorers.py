@@ -61,6 +61,12 @@ def test_it_is_worked_from_the_keyboard(gallery, name):
     expect(sentence).to_have_text(words_at(explorer, preset)[0])
     cut_short = "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
     assert cell.locator(".widget-label, .widget-readout").evaluate_all(cut_short) == []
+    too_narrow = """menus => menus.filter(menu => {
+      const width = menu.offsetWidth;
+      menu.style.cssText = "flex: none; width: auto; max-width: none";
+      return menu.offsetWidth > width;
+    }).map(menu => menu.value)"""
+    assert cell.locator("select").evaluate_all(too_narrow) == []
 
 
 def test_a_message_can_be_typed_and_tab_visits_every_control(gallery):
