@@ -22,7 +22,7 @@ from autograder.grading.reading.files import HandedIn
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
 from autograder.grading.restoring.matching import as_released
 from autograder.grading.restoring.restore import Restorer
-from autograder.grading.tasks import Graded, Job, Task
+from autograder.grading.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.model.assignment import SourceNotebook
 from autograder.model.exchange import TIMESTAMP, parse_timestamp
 from autograder.model.results import ExerciseResult, Note, Result, Score
@@ -126,7 +126,7 @@ class Grader:
 
     def _rehearse(self, source: SourceNotebook) -> Plan:
         # The first run of a test pays for its imports, which a short limit should not forbid.
-        seconds = max(self._job.seconds, 10)
+        seconds = max(self._job.seconds, DEFAULT_SECONDS)
         with Session(self._launcher, self._workspace, seconds, {}) as session:
             return Rehearsal(source, session).plan()
 

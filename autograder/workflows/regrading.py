@@ -135,7 +135,7 @@ def _lacks_files(job: Job, book: Gradebook, student: str) -> bool:
 def _write_autograded(job: Job, graded: Graded) -> None:
     folder = job.course.autograded(graded.result.student, job.assignment.name)
     if not graded.files:
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove_autograded(job.course, graded.result.student, job.assignment.name)
     elif TIMESTAMP not in graded.files:
         (folder / TIMESTAMP).unlink(missing_ok=True)
     for name, content in graded.files.items():
