@@ -147,13 +147,18 @@ def test_two_markers_never_overwrite_each_other_unawares(desk, course, browser, 
     assert entries(course, "bob")[WHY].items == (2,)
 
 
-def test_a_mark_made_while_the_server_is_away_is_kept_and_sent_later(desk, course):
-    find(desk, "ada")
-    desk.route("**/mark/mark", lambda route: route.abort())
-    press(desk, "1", "n")
-    expect(desk.locator("#status")).to_have_text("Not saved")
-    desk.unroute("**/mark/mark")
-    press(desk, "n")
+def test_a_mark_made_while_the_server_is_away_is_kept_and_sent_later(page, served, course):
+    away = True
+    # Before the page loads: Chromium can let a request slip past a route that is added later.
+    page.route("**/mark/mark", lambda route: route.abort() if away else route.continue_())
+    page.goto(served[1])
+    settle(page)
+    find(page, "ada")
+    press(page, "1", "n")
+    expect(page.locator("#status")).to_have_text("Not saved")
+    assert (author(page), entries(course)) == ("ada", {})
+    away = False
+    press(page, "n")
     assert entries(course)[WHY].score == 2
 
 
