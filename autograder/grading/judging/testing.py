@@ -75,9 +75,7 @@ def run_test(session: Session, plan: TestPlan) -> Verdict:
     expired: list[WorkerLost] = []
     try:
         with quietly(complaints), _time_limit(session.seconds, expired):
-            bridge.begin_test(
-                plan.fetch, plan.watch, plan.push, plan.allowed, "seed" in plan.cell.source
-            )
+            bridge.begin_test(plan.fetch, plan.watch, plan.push, plan.allowed, plan.cell.source)
             exec(plan.body, session.namespace)
             value = eval(plan.final, session.namespace)
     except BaseException as raised:
@@ -109,7 +107,7 @@ def quietly(errors: io.StringIO | None = None) -> Iterator[None]:
     with (
         redirect_stdout(_Discard()),
         redirect_stderr(errors or _Discard()),
-        warnings.catch_warnings(action="ignore"),
+        warnings.catch_warnings(record=True, action="ignore"),
     ):
         yield
 

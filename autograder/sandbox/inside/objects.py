@@ -40,22 +40,28 @@ class Objects:
         self._call_judge = call_judge
         self._kept: dict[int, Any] = {}
         self._classes: dict[type, list[Any]] = {}
+        self._records: dict[type, int] = {}  # the judge's number for each of a test's classes
+        self.shared = Identities(-1, self._encode_other, self._records.__contains__)
 
-    def encode(self, value: Any, shared: Identities | None = None) -> Any:
+    def encode(self, value: Any, as_copy: bool = False) -> Any:
         try:
-            return codec.encode(value, self._encode_other, shared)
+            return codec.encode(value, self._encode_other, None if as_copy else self.shared)
         except TooLarge:
             return self._handle(value)
 
-    def decode(self, data: Any, shared: Identities | None = None) -> Any:
-        return codec.decode(data, self._decode_other, shared)
+    def decode(self, data: Any) -> Any:
+        return codec.decode(data, self._decode_other, self.shared)
+
+    def apply(self, changes: list[Any]) -> None:
+        self.shared.apply(changes, self._decode_other)
 
     def encode_error(self, error: BaseException) -> list[Any]:
-        return [self._handle(error), self.encode(error.args)]
+        return [self._handle(error), self.encode(error.args, as_copy=True)]
 
     def _encode_other(self, value: Any) -> Any:
         if isinstance(value, type):
-            return self._describe(value)
+            number = self._records.get(value)
+            return self._describe(value) if number is None else ["yours", number]
         if not isinstance(value, enum.Enum):
             for kind, as_plain in _SCALARS.items():
                 if issubclass(type(value), kind):
@@ -87,6 +93,11 @@ class Objects:
                 return self._kept[number]
             case ["callback", number]:
                 return partial(self._call_judge, number)
+            case ["iterator", callback]:
+                return iter(self._decode_other(callback), object())
+            case ["record class", number, pickled]:
+                self._records[kind := self._decode_other(pickled)] = number
+                return kind
         # Unpickling is safe in this direction only: the judge is trusted.
         return pickle.loads(b64decode(data[1]))
 

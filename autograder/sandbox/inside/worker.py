@@ -4,7 +4,8 @@ import hashlib
 import pickle
 import random
 import socket
-from contextlib import redirect_stdout
+import warnings
+from contextlib import nullcontext, redirect_stdout
 from types import ModuleType
 from typing import Any
 
@@ -14,12 +15,12 @@ from autograder.sandbox import limits
 from autograder.sandbox.inside.objects import Objects, plain_copy
 from autograder.sandbox.inside.shell import Printed, Shell
 from autograder.sandbox.wire.channel import Channel, TooLarge
-from autograder.sandbox.wire.identities import Identities
-from autograder.sandbox.wire.names import SharedNames, content_of, plain_content
+from autograder.sandbox.wire.names import SharedNames, plain_content
 from autograder.sandbox.wire.operations import OPERATIONS
 from autograder.sandbox.wire.patches import Patches
 
 _OPERATIONS = OPERATIONS | {"plain": plain_copy}
+_WARNINGS = 20  # passed on from one call, to a test that expects one
 
 
 class Worker:
@@ -29,6 +30,7 @@ class Worker:
         self._objects = Objects(self._call_judge)
         self._names = SharedNames(shell.user_ns, self._objects.encode)
         self._patches = Patches()
+        self._passes_on_warnings = False
         self._requests: dict[str, Any] = {
             "run": shell.run,
             "survey": self._survey,
@@ -57,39 +59,46 @@ class Worker:
             if name not in self._shell.user_ns_hidden and not isinstance(value, ModuleType)
         }
 
-    def _share(self, names: list[str], watched: list[str]) -> dict[str, Any]:
+    def _share(self, names: list[str], watched: list[str], warns: bool) -> dict[str, Any]:
+        self._passes_on_warnings = warns
         self._names.watch(watched)
-        return self._names.current(names)
+        return {"changed": self._objects.shared.changes(), "names": self._names.current(names)}
 
-    def _update(self, changes: dict[str, Any], patches: dict[str, Any], random_states: Any) -> None:
+    def _update(
+        self, changed: list[Any], names: dict[str, Any], patches: dict[str, Any], random_states: Any
+    ) -> None:
+        self._objects.apply(changed)
         self._patches.apply(patches, self._objects.decode)
-        self._names.apply(changes, self._objects.decode)
+        self._names.apply(names, self._objects.decode)
         if random_states:
             python_state, numpy_state = self._objects.decode(random_states)
             random.setstate(python_state)
             np.random.set_state(numpy_state)
 
     def _operate(self, name: str, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
-        shared, encode = Identities(), self._objects.encode
-        values = [self._objects.decode(data, shared) for data in (*arguments, *keywords.values())]
-        before = {label: content_of(each) for label, each in shared.containers.items()}
-        positional, named = values[: len(arguments)], values[len(arguments) :]
-        reply: dict[str, Any] = {}
-        with redirect_stdout(Printed(limits.PRINTED_IN_TEST)) as printed:
-            try:
-                result = _OPERATIONS[name](*positional, **dict(zip(keywords, named, strict=True)))
-            except BaseException as error:
-                reply["error"] = self._objects.encode_error(error)
-            else:
-                reply["value"] = encode(result, shared)
-        changed = [
-            n for n, content in before.items() if content_of(shared.containers[n]) != content
-        ]
-        return reply | {
-            "printed": printed.getvalue(),
-            "names": self._names.changes(),
-            "changed": [[label, encode(shared.containers[label], shared)] for label in changed],
-        }
+        with self._objects.shared.call():
+            positional = [self._objects.decode(data) for data in arguments]
+            named = {key: self._objects.decode(data) for key, data in keywords.items()}
+            result, failure = None, None
+            with (
+                redirect_stdout(Printed(limits.PRINTED_IN_TEST)) as printed,
+                self._recording_warnings() as warned,
+            ):
+                try:
+                    result = _OPERATIONS[name](*positional, **named)
+                except BaseException as error:
+                    failure = self._objects.encode_error(error)
+            return {
+                "changed": self._objects.shared.changes(),
+                "names": self._names.changes(),
+                "printed": printed.getvalue(),
+                "warned": [self._objects.encode_error(w.message) for w in warned[:_WARNINGS]],
+            } | ({"error": failure} if failure else {"value": self._objects.encode(result)})
+
+    def _recording_warnings(self) -> Any:
+        if self._passes_on_warnings:
+            return warnings.catch_warnings(record=True, action="always")
+        return nullcontext([])
 
     def _call_each(self, function: Any, inputs: list[Any]) -> list[dict[str, Any]]:
         function = self._objects.decode(function)
@@ -97,13 +106,14 @@ class Worker:
         for arguments in inputs:
             try:
                 value = function(*map(self._objects.decode, arguments))
-                outcomes.append({"value": self._objects.encode(value)})
+                outcomes.append({"value": self._objects.encode(value, as_copy=True)})
             except BaseException as error:
                 outcomes.append({"error": self._objects.encode_error(error)})
         return outcomes
 
     def _call_judge(self, number: int, /, *arguments: Any, **keywords: Any) -> Any:
-        self._channel.send(["callback", number, self._objects.encode((arguments, keywords))])
+        given = self._objects.encode((arguments, keywords), as_copy=True)
+        self._channel.send(["callback", number, given])
         failed, data = self.serve()
         if failed:
             raise self._objects.decode(data)

@@ -2,6 +2,7 @@
 
 import random
 import sys
+import warnings
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -12,7 +13,6 @@ from autograder.sandbox.outside import proxies
 from autograder.sandbox.outside.connection import Connection
 from autograder.sandbox.outside.crossing import Crossing
 from autograder.sandbox.wire import codec
-from autograder.sandbox.wire.identities import Identities
 from autograder.sandbox.wire.names import SharedNames
 from autograder.sandbox.wire.operations import COMPARISONS, GUARDED, OPERATIONS, permission
 from autograder.sandbox.wire.patches import Patches, PatchWatcher
@@ -33,32 +33,33 @@ class Bridge:
         watch: Sequence[str],
         push: Sequence[str],
         allowed: Collection[str] | None,
-        seeds: bool,
+        code: str,
     ) -> None:
         """Bring the student's `fetch` names into the test's namespace.
 
         Later changes to `watch` come from the worker, and changes to `push` go to it. Only the
         `allowed` guarded operations reach the worker; with None, for the model solution, all do.
+        Random seeds and warnings cross only if the test's `code` speaks of them.
         """
         self._watch = watch
         self._allowed = allowed
-        self._random_states = _random_states() if seeds else None
+        self._random_states = _random_states() if "seed" in code else None
         self.operations: set[str] = set()
         self.refused_comparison = ""
         self.ran_out_of_memory = False
         self.connection.watchdog.restart()
-        self._take_names(self.connection.ask("share", fetch, watch), fetch)
+        self._take_changes(self.connection.ask("share", fetch, watch, "warn" in code), fetch)
         self._names.watch(push)
 
     def push_changes(self) -> None:
-        """Repeat in the worker what the test has done to names, libraries and random seeds."""
-        changes, patches = self._names.changes(), self._patches.changes()
+        """Repeat in the worker what the test has done to objects, names, libraries and seeds."""
+        changes = self._crossing.shared.changes(), self._names.changes(), self._patches.changes()
         states = None
         if self._random_states and self._random_states != (now := _random_states()):
             self._random_states = states = now
-        if changes or patches or states:
+        if any(changes) or states:
             self.has_seen_inputs = True
-            self.connection.ask("update", changes, patches, states)
+            self.connection.ask("update", *changes, states)
 
     def operate(self, name: str, target: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if name in COMPARISONS:
@@ -76,7 +77,8 @@ class Bridge:
 
     def call_each(self, function: Any, inputs: Iterable[Sequence[Any]]) -> list[Outcome]:
         encode = self._crossing.encode
-        batch = [[encode(argument) for argument in arguments] for arguments in inputs]
+        batch = [[encode(each, as_copy=True) for each in arguments] for arguments in inputs]
+        self.push_changes()
         replies = self._ask("call_each", encode(function), batch)
         with self.connection.distrusting():
             outcomes = [self._outcome(reply) for reply, _ in zip(replies, batch, strict=True)]
@@ -114,36 +116,39 @@ class Bridge:
         return target if plain is None or proxies.origin(plain) else plain
 
     def _request(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        encode, shared = self._crossing.encode, Identities()
-        positional = [encode(value, shared) for value in arguments]
-        named = {key: encode(value, shared) for key, value in keywords.items()}
-        reply = self._ask("operate", name, positional, named)
-        self._take_names(reply, self._watch, key="names")
+        self.push_changes()
+        encode = self._crossing.encode
+        with self._crossing.shared.call():
+            positional = [encode(value) for value in arguments]
+            named = {key: encode(value) for key, value in keywords.items()}
+            reply = self._ask("operate", name, positional, named)
+        self._take_changes(reply, self._watch)
         with self.connection.distrusting():
-            shared.changed = {label for label, _ in reply["changed"]} & shared.containers.keys()
-            for _, container in reply["changed"]:
-                self._crossing.decode(container, shared)
-            value, error = self._outcome(reply, shared)
+            value, error = self._outcome(reply)
             sys.stdout.write(reply["printed"])
+            warned = [self._crossing.decode_error(each) for each in reply["warned"]]
+        for warning in warned:
+            if isinstance(warning, Warning):
+                warnings.warn(warning, stacklevel=1)
         if error is not None:
             raise error
         return value
 
     def _ask(self, *request: Any) -> Any:
-        self.push_changes()
         self.has_seen_inputs = True
         return self.connection.ask(*request, on_callback=self._serve_callback)
 
-    def _outcome(self, reply: dict[str, Any], shared: Identities | None = None) -> tuple[Any, Any]:
+    def _outcome(self, reply: dict[str, Any]) -> tuple[Any, Any]:
         if "error" in reply:
             error = self._crossing.decode_error(reply["error"])
             self.ran_out_of_memory |= type(error) is MemoryError
             return None, error
-        return self._crossing.decode(reply["value"], shared), None
+        return self._crossing.decode(reply["value"]), None
 
-    def _take_names(self, reply: Any, asked: Sequence[str], key: str = "") -> None:
+    def _take_changes(self, reply: Any, asked: Sequence[str]) -> None:
         with self.connection.distrusting():
-            names = reply[key] if key else reply
+            self._crossing.apply(reply["changed"])
+            names = reply["names"]
             self._names.apply({n: names[n] for n in asked if n in names}, self._crossing.decode)
 
     def _serve_callback(self, number: Any, data: Any) -> tuple[bool, Any]:
@@ -151,7 +156,7 @@ class Bridge:
             function = self._crossing.callbacks[number]
             arguments, keywords = self._crossing.decode(data)
         try:
-            return False, self._crossing.encode(function(*arguments, **keywords))
+            return False, self._crossing.encode(function(*arguments, **keywords), as_copy=True)
         except Exception as error:
             return True, self._crossing.encode(error)
 

@@ -16,6 +16,8 @@ from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.watchdog import OUT_OF_MEMORY, TICK, Watchdog, WorkerLost
 from autograder.sandbox.wire.channel import Channel, TooLarge
 
+_TOO_LARGE = f"made a value larger than {limits.MESSAGE // limits.MB} MB"
+
 
 @dataclass(frozen=True)
 class CellError:
@@ -82,7 +84,7 @@ class Connection:
                 case ["reply", reply]:
                     return reply
                 case ["too large"]:
-                    self.lose(f"made a value larger than {limits.MESSAGE // limits.MB} MB")
+                    self.lose(_TOO_LARGE)
                 case ["callback", number, arguments] if on_callback:
                     request = ("return", *on_callback(number, arguments))
                 case _:
@@ -97,6 +99,8 @@ class Connection:
             self.lose(str(lost))
         except (EOFError, ConnectionError):
             self._died()
+        except TooLarge:
+            self.lose(_TOO_LARGE)
         except Exception:
             self._interfered()
 

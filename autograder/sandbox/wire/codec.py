@@ -10,14 +10,13 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from autograder.sandbox import limits
 from autograder.sandbox.wire import tables
 from autograder.sandbox.wire.channel import TooLarge
-from autograder.sandbox.wire.identities import Identities
 
 _SELF_EVIDENT = frozenset({type(None), bool, float, str})
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
@@ -41,11 +40,21 @@ _MUTABLE = frozenset({list, set, deque, bytearray, np.ndarray, defaultdict, *_MA
 Other = Callable[[Any], Any]
 
 
+class Shared(Protocol):
+    """What the codec needs of `Identities`. A record is an instance of a test's own plain class."""
+
+    is_record: Callable[[type], bool]
+
+    def label(self, container: Any, content: Any) -> list[Any]: ...
+
+    def resolve(self, label: int, build: Callable[[], Any], whole: Any) -> Any: ...
+
+
 def is_mutable(value: Any) -> bool:
     return type(value) in _MUTABLE or tables.is_table(value)
 
 
-def encode(value: Any, other: Other, shared: Identities | None = None, depth: int = 0) -> Any:
+def encode(value: Any, other: Other, shared: Shared | None = None, depth: int = 0) -> Any:
     """`value` as JSON. Whatever is not plain data is given to `other` to encode."""
     kind = type(value)
     if kind in _SELF_EVIDENT:
@@ -54,7 +63,13 @@ def encode(value: Any, other: Other, shared: Identities | None = None, depth: in
         return value if value.bit_length() < 64 else ["int", hex(_bounded(value))]
     if depth > limits.DEPTH:
         raise TooLarge(f"a value is nested more than {limits.DEPTH} deep")
-    content = _encode(value, lambda items: [encode(i, other, shared, depth + 1) for i in items])
+    if (parts := tables.to_parts(value)) is not None:
+        content = ["table", encode(parts, other, None, depth + 1)]
+    elif shared and shared.is_record(kind):
+        members = [encode(each, other, shared, depth + 1) for each in vars(value).items()]
+        return shared.label(value, ["record", other(kind), members])
+    else:
+        content = _encode(value, lambda items: [encode(i, other, shared, depth + 1) for i in items])
     if content is None:
         return other(value)
     return shared.label(value, content) if shared and is_mutable(value) else content
@@ -94,11 +109,10 @@ def _encode(value: Any, each: Callable[[Any], list[Any]]) -> Any:
         array = np.asarray(value)
         tag = "array" if kind is np.ndarray else "scalar"
         return [tag, list(array.shape), array.dtype.str, b64encode(array.tobytes()).decode()]
-    parts = tables.to_parts(value)
-    return parts and ["table", each(parts)]
+    return None
 
 
-def decode(data: Any, other: Other, shared: Identities | None = None, depth: int = 0) -> Any:
+def decode(data: Any, other: Other, shared: Shared | None = None, depth: int = 0) -> Any:
     """The value that `data` stands for. Tags that are not plain data are given to `other`."""
     if type(data) is not list:
         if type(data) is dict:
@@ -126,12 +140,18 @@ def decode(data: Any, other: Other, shared: Identities | None = None, depth: int
     if tag in _MOMENTS:
         return _MOMENTS[tag].fromisoformat(data[1])
     match data:
-        case ["shared", int(label), content] if shared:
-            return shared.resolve(label, content, lambda it: decode(it, other, shared, depth))
+        case ["shared", int(label), content, whole] if shared:
+            return shared.resolve(label, lambda: decode(content, other, shared, depth), whole)
+        case ["record", description, members] if shared:
+            if not shared.is_record(kind := other(description)):
+                raise ValueError("not a test's class")
+            record = object.__new__(kind)
+            vars(record).update(each(members))
+            return record
         case ["defaultdict", keys, values, factory]:
             return defaultdict(_FACTORIES.get(factory), zip(each(keys), each(values), strict=True))
         case ["table", parts]:
-            return tables.from_parts(tuple(each(parts)))
+            return tables.from_parts(decode(parts, other, None, depth + 1))
         case ["int", digits]:
             return _bounded(int(digits, 16))
         case ["Decimal", str(text)]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.sandbox.wire import codec
 from autograder.sandbox.wire.channel import TooLarge
-from autograder.sandbox.wire.identities import Identities
+from autograder.sandbox.wire.contents import content_of
 
 _ABSENT = object()
 GONE = ["gone"]
@@ -24,8 +24,8 @@ class SharedNames:
         self._seen = {name: self._state(name) for name in names}
 
     def current(self, names: Iterable[str]) -> dict[str, Any]:
-        shared, namespace = Identities(), self._namespace
-        return {n: self._encode(namespace[n], shared) if n in namespace else GONE for n in names}
+        namespace = self._namespace
+        return {n: self._encode(namespace[n]) if n in namespace else GONE for n in names}
 
     def changes(self) -> dict[str, Any]:
         """The watched names that were rebound, changed or deleted since the last look."""
@@ -37,12 +37,11 @@ class SharedNames:
         return self.current(changed)
 
     def apply(self, changes: dict[str, Any], decode: Callable[..., Any]) -> None:
-        shared = Identities()
         for name, data in changes.items():
             if data == GONE:
                 self._namespace.pop(name, None)
             else:
-                self._namespace[name] = decode(data, shared)
+                self._namespace[name] = decode(data)
             if name in self._seen:
                 self._seen[name] = self._state(name)
 
@@ -62,11 +61,3 @@ def plain_content(value: Any) -> str:
         content = repr(codec.encode(value, others.append))
         return "" if others else hashlib.sha256(content.encode()).hexdigest()
     return ""
-
-
-def content_of(container: Any) -> str:
-    """A text that changes when the container does."""
-    try:
-        return repr(codec.encode(container, id))
-    except TooLarge:
-        return ""

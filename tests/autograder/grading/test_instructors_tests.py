@@ -245,6 +245,67 @@ KINDS = {
         setup="import pandas as pd\ntable = pd.DataFrame({'k': ['a', 'b'], 's': ['x', None], "
         "'t': pd.date_range('2020', periods=2), 'n': pd.array([1, None], 'Int64')})",
     ),
+    "same_list_twice": Kind(
+        "def fresh(): return []",
+        "def fresh(made=[]): return made",
+        "one, two = fresh(), fresh()\nassert one is not two",
+    ),
+    "shared_attribute": Kind(
+        "class Bag:\n    def __init__(self): self.items = []",
+        "class Bag:\n    items = []",
+        "b, c = Bag(), Bag(); b.items.append(1)\nassert b.items == [1] and c.items == []",
+    ),
+    "keeps_argument": Kind(
+        "class Pile:\n    def __init__(self, xs): self.xs = list(xs)\n"
+        "    def add(self, x): self.xs.append(x)",
+        "class Pile:\n    def __init__(self, xs): self.xs = xs\n"
+        "    def add(self, x): self.xs.append(x)",
+        "given = [1]; pile = Pile(given); pile.add(2)\nassert given == [1]",
+    ),
+    "hands_out_a_global": Kind(
+        "stock = {'a': 1}\ndef inventory(): return dict(stock)",
+        "stock = {'a': 1}\ndef inventory(): return stock",
+        "inventory().clear()\nassert inventory() == stock == {'a': 1}",
+    ),
+    "array_view": Kind(
+        "def head(a): return a[:2].copy()",
+        "def head(a): return a[:2]",
+        "whole = np.arange(4); head(whole)[0] = 9\nassert whole[0] == 0",
+    ),
+    "leaves_their_object": Kind(
+        "def moved(p): return type(p)(p.x + 1)",
+        "def moved(p): p.x += 1; return p",
+        "from dataclasses import dataclass\n@dataclass\nclass Spot:\n    x: int\n"
+        "start = Spot(1)\nassert moved(start) == Spot(2) and start.x == 1",
+    ),
+    "relinks": Kind(
+        "def turn(n, last=None):\n    while n: n.next, last, n = last, n, n.next\n    return last",
+        "def turn(n): return n.next",
+        "end = Link(None); top = Link(end)\n"
+        "assert turn(top) is end and end.next is top and top.next is None",
+        setup="class Link:\n    def __init__(self, next): self.next = next",
+    ),
+    "ring": Kind(
+        "def around(n): return n.next.next is n",
+        "def around(n): return n.next is n",
+        "ring = Link(Link(None)); ring.next.next = ring\nassert around(ring)",
+    ),
+    "takes_a_generator": Kind(
+        "def first_odd(xs): return next(x for x in xs if x % 2)",
+        "def first_odd(xs): return [x for x in xs if x % 2][0]",
+        "stream = (n for n in range(5))\nassert first_odd(stream) == 1 and next(stream) == 2",
+    ),
+    "warns": Kind(
+        "import warnings\ndef old(): warnings.warn('use new', DeprecationWarning)",
+        "def old(): pass",
+        "import pytest\nwith pytest.warns(DeprecationWarning, match='new'): old()",
+    ),
+    "many_kept": Kind(
+        "class Log:\n    rows = []\n    def add(self, row): self.rows.append(row); return row",
+        "class Log:\n    rows = []\n    def add(self, row): self.rows.append(row); return row[:]",
+        "log, lines = Log(), [[n] for n in range(500)]\n"
+        "assert all(log.add(line) is line for line in lines) and log.rows == lines",
+    ),
     "module_beside": Kind(
         "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
     ),

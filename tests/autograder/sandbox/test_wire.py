@@ -1,4 +1,5 @@
 import datetime
+import json
 from collections import Counter, deque
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.sandbox.wire import codec
+from autograder.sandbox.wire import codec, views
 from autograder.sandbox.wire.channel import TooLarge
 from autograder.sandbox.wire.identities import Identities
 
@@ -91,11 +92,78 @@ def test_tables_arrive_unchanged():
     pd.testing.assert_series_equal(across(frame.c), frame.c)
 
 
-def test_a_forged_label_cannot_repeat_more_than_was_sent():
-    large, small = ["shared", 0, ["list", [1, 2, 3]]], ["shared", 0, ["list", []]]
-    first, again, forged = codec.decode(["list", [large, large, small]], pytest.fail, Identities())
-    assert again is first
-    assert forged == []
+class Side:
+    def __init__(self, sign):
+        self.shared = Identities(sign, pytest.fail, lambda kind: False)
+
+    def send(self, value, to):
+        changes = self.shared.changes()
+        with self.shared.call():
+            sent = [changes, codec.encode(value, pytest.fail, self.shared)]
+        return to.receive(*json.loads(json.dumps(sent)))
+
+    def receive(self, changes, data):
+        self.shared.apply(changes, pytest.fail)
+        value = codec.decode(data, pytest.fail, self.shared)
+        self.shared.check_size(value)
+        return value
+
+
+MOVES = st.tuples(st.booleans(), st.sampled_from("nlpcd"), st.integers(0, 9), st.integers(0, 9))
+
+
+def play(move, held, place, other):
+    """Make a list, link two, put a number in one, clear one, or drop one."""
+    one, two = held[place % len(held)], held[other % len(held)]
+    if move == "n":
+        held.append([len(held) + 100 * place])
+    elif move == "l" and all(type(part) is int for part in two) and one is not two:
+        one.append(two)
+    elif move == "p":
+        one.append(other)
+    elif move == "c":
+        one.clear()
+    elif move == "d" and len(held) > 1:
+        del held[place % len(held)]
+
+
+@seeded
+@given(st.lists(MOVES, max_size=30))
+def test_lists_on_two_sides_behave_as_they_would_in_one_process(moves):
+    sides = Side(1), Side(-1)
+    alone, held = [[0]], [[[0]], None]
+    held[1] = sides[0].send(held[0], sides[1])
+    for side, *move in moves:
+        play(move[0], alone, *move[1:])
+        play(move[0], held[side], *move[1:])
+        sides[side].send(None, sides[not side])
+        assert held == [alone, alone]
+
+
+def test_a_value_cannot_repeat_its_parts_past_the_size_of_a_message():
+    doubled = ["shared", -1, ["list", [0]], None]
+    for label in range(-2, -41, -1):
+        doubled = ["shared", label, ["list", [doubled, ["shared", label + 1, 0, None]]], None]
+    with pytest.raises(TooLarge):
+        Side(1).receive([], doubled)
+
+
+def test_a_list_cannot_be_made_to_hold_itself():
+    judge = Side(1)
+    mention = codec.encode(kept := [], pytest.fail, judge.shared)
+    with pytest.raises(TooLarge):
+        judge.receive([["shared", 1, ["list", [mention]], None]], None)
+    assert kept[0] is kept
+
+
+@seeded
+@given(st.integers(-99, 99) | st.integers(), st.integers(-99, 99) | st.integers())
+def test_a_view_is_made_only_where_it_holds_what_was_sent(offset, stride):
+    whole, sent = np.arange(8), np.array([5, 3, 1])
+    arrived = views.view_of(whole, [offset, [stride]], sent)
+    assert list(arrived) == [5, 3, 1]
+    assert np.shares_memory(arrived, whole) == ((offset, stride) == (40, -16))
+    assert np.shares_memory(views.view_of(whole, [40, [-16]], sent), whole)
 
 
 def test_an_array_of_pointers_is_never_built():

@@ -1,0 +1,79 @@
+"""Looking into a container, and changing it in place."""
+
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from operator import is_
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox import limits
+from autograder.sandbox.wire import codec
+from autograder.sandbox.wire.channel import TooLarge
+from autograder.sandbox.wire.tables import is_table
+
+# What a container holds, one level deep: the objects themselves, or a text of its numbers.
+Snapshot = tuple[Any, ...] | bytes | str
+
+_SEQUENCES = (list, tuple, set, frozenset, deque)
+
+
+def snapshot(container: Any) -> Snapshot:
+    if type(container) in _SEQUENCES:
+        return tuple(container)
+    if isinstance(container, np.ndarray):
+        return tuple(container.flat) if container.dtype.hasobject else container.tobytes()
+    if isinstance(container, bytearray):
+        return bytes(container)
+    if is_table(container):
+        return content_of(container)
+    mapping = container if isinstance(container, dict) else vars(container)
+    return (*mapping, *mapping.values())
+
+
+def is_unchanged(container: Any, before: Snapshot) -> bool:
+    now = snapshot(container)
+    if isinstance(now, tuple):
+        return len(now) == len(before) and all(map(is_, now, before))
+    return now == before
+
+
+def content_of(container: Any) -> str:
+    """A text that changes when the container does, however deep the change."""
+    with suppress(TooLarge):
+        return repr(codec.encode(container, id))
+    return ""
+
+
+def overwrite(container: Any, content: Any) -> None:
+    if type(content) is not type(container):
+        raise ValueError("not the same container")
+    if isinstance(container, np.ndarray):
+        container[...] = content
+    elif is_table(container):
+        container.__init__(content)
+    elif codec.is_mutable(container):
+        container.clear()
+        (container.update if isinstance(container, dict | set) else container.extend)(content)
+    else:
+        overwrite(vars(container), vars(content))
+
+
+def check_size(value: Any, shared: Collection[int]) -> None:
+    """Refuse a value that repeats its parts until it is more than a message could spell out."""
+    sizes: dict[int, int] = {}
+
+    def size(part: Any, depth: int) -> int:
+        if id(part) not in shared and type(part) not in _SEQUENCES:
+            return len(part) if type(part) in (str, bytes) else 1
+        if depth > limits.DEPTH + 2:
+            raise TooLarge(f"a value is nested more than {limits.DEPTH} deep")
+        if id(part) not in sizes:
+            held = snapshot(part)
+            inner = held if isinstance(held, tuple) else ()
+            sizes[id(part)] = len(held) + sum(size(each, depth + 1) for each in inner)
+        return sizes[id(part)]
+
+    if size(value, 0) > 2 * limits.MESSAGE:
+        raise TooLarge(f"a value is larger than {limits.MESSAGE // limits.MB} MB")
