@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from autograder.model.results import Score
 from autograder.reference.formulas import FORMULAS
+from autograder.reference.routes import ROUTES
 from autograder.scoring import score_numbers
 from bayeslab.checks import OwnQuestion, Question
 
@@ -18,4 +19,5 @@ def score_steps(
     **formulas: Callable[..., float],
 ) -> Score:
     """Score a question by the course's formulas, and by `formulas` for quantities of your own."""
-    return score_numbers(question, namespace, points, {**FORMULAS, **formulas})
+    routes = [route for route in ROUTES if formulas.keys().isdisjoint(route)]
+    return score_numbers(question, namespace, points, {**FORMULAS, **formulas}, routes)

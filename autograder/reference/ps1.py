@@ -47,7 +47,7 @@ def _impossible(random: Random) -> list[Arguments]:
 
 
 def _mistakes(h: float, p: float, f: float) -> Values:
-    return odds.after_negative(p, h, f) | slips(posterior_if_absent(h, p, f))
+    return odds.after_negative(p, h, f, 1 - h, 1 - f) | slips(posterior_if_absent(h, p, f))
 
 
 ABSENT = Trial(

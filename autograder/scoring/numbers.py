@@ -10,12 +10,14 @@ from bayeslab import answers
 from bayeslab.answers import FIGURES, agrees
 from bayeslab.checks import Form, OwnQuestion, Question
 from bayeslab.checks.own_numbers import ID_ADVICE, ID_VARIABLE, read_id
-from bayeslab.checks.parts import Part
-from bayeslab.methods import METHODS, Method
+from bayeslab.checks.parts import ROUNDING_REACH, Part
+from bayeslab.methods import METHODS, Method, matching
+from bayeslab.wrong_values import Values
 
 _PLAIN_MEANING = 0.5  # the share earned by a right value in the wrong form
 _NEAR = 0.005  # relative: as far as rounding to three figures can ever move a number
-_DRIFT = 0.05  # relative: further than rounding every earlier step could move a result
+_DRIFT = 0.025  # relative: rounding is not looked for as the cause of a greater error
+_LEEWAY = 1.5  # an unlisted route may stray this many times as far as a listed one
 _FEW_DIGITS = "This has too few digits: at least three significant figures are needed."
 
 
@@ -31,21 +33,27 @@ def score_numbers(
     namespace: Mapping[str, object],
     points: Sequence[float],
     formulas: Formulas,
+    routes: Sequence[Formulas],
 ) -> Score:
     """Score each part of `question`, as answered in `namespace`, out of its `points`."""
     if isinstance(question, Question):
-        return Score(*_steps(question, namespace, points, formulas))
+        return Score(*_steps(question, namespace, points, formulas, routes))
     if own_id := read_id(namespace.get(ID_VARIABLE)):
-        return Score(*_steps(question.draw(own_id), namespace, points, formulas), own_id=own_id)
+        steps = _steps(question.draw(own_id), namespace, points, formulas, routes)
+        return Score(*steps, own_id=own_id)
     return Score(Step("Your own numbers", 0.0, sum(points), f"No id was given. {ID_ADVICE}"))
 
 
 def _steps(
-    question: Question, namespace: Mapping[str, object], points: Sequence[float], formulas: Formulas
+    question: Question,
+    namespace: Mapping[str, object],
+    points: Sequence[float],
+    formulas: Formulas,
+    routes: Sequence[Formulas],
 ) -> list[Step]:
     if len(points) != len(question.parts):
         raise ValueError(f"Give points for each of the {len(question.parts)} parts asked for.")
-    marker = _Marker(Working(formulas, question.givens))
+    marker = _Marker(Working(formulas, question.givens), routes)
     steps = []
     for part, possible in zip(question.parts, points, strict=True):
         if part.name in namespace:
@@ -62,8 +70,9 @@ def _steps(
 class _Marker:
     """Marks one student's parts in order, remembering what they stated for each."""
 
-    def __init__(self, working: Working) -> None:
+    def __init__(self, working: Working, routes: Sequence[Formulas]) -> None:
         self.working = working
+        self.routes = routes
         self.stated: dict[str, float] = {}
         self.names: dict[str, str] = {}
         self.wrong_steps: list[str] = []
@@ -79,9 +88,10 @@ class _Marker:
         # the same figures, and sound working from a wrong step is not itself a wrong method.
         finding = (
             (_Finding(1) if agrees(number, right) else None)
-            or self._followed_through(part, number)
+            or self._followed_through(part, number, right)
             or _wrong_method(part, number, right)
-            or self._from_rounded_step(part, number, right)
+            or self._from_rounded_steps(part, number, right)
+            or self._followed_through(part, number, right, rounding=True)
             or _roughly(part, number, right)
             or self._unrecognised(part, number)
         )
@@ -93,26 +103,30 @@ class _Marker:
             self.stated[part.key] = number
         return finding
 
-    def _followed_through(self, part: Part, number: float) -> _Finding | None:
+    def _followed_through(
+        self, part: Part, number: float, right: float, *, rounding: bool = False
+    ) -> _Finding | None:
         if not part.quantity.form.allows(number):
             return None
         for used, value in self.working.following_from(part.key, self.stated):
+            assumed = {step: self.stated[step] for step in used}
+            fits = agrees(number, value)
+            if rounding and math.isclose(number, value, rel_tol=_DRIFT):
+                outcomes = self.working.after_rounding(part.key, assumed)
+                fits = _rounding_explains(number, value, outcomes, part.wrong_values(right))
             # A copied figure is no working, though it may fit: P(E) = p makes the posterior h.
-            to_hand = [*self.working.givens.values(), *(self.stated[step] for step in used)]
-            if agrees(number, value) and number not in to_hand:
+            if fits and number not in [*self.working.givens.values(), *assumed.values()]:
                 names = " and ".join(self.names[step] for step in used)
                 return _Finding(1, f"Rightly worked from your {names}.")
         return None
 
-    def _from_rounded_step(self, part: Part, number: float, right: float) -> _Finding | None:
-        sound = _Finding(1, "Rightly worked from a rounded earlier step.")
-        near = math.isclose(number, right, rel_tol=_DRIFT)
-        for rounded, value in self.working.after_rounding(part.key) if near else ():
-            # Where the student stated a step in full, three figures are too little to show
-            # that they then used a rounded copy of it.
-            stated_in_full = any(self.stated.get(step, x) != x for step, x in rounded.items())
-            if agrees(number, value, FIGURES + stated_in_full):
-                return sound
+    def _from_rounded_steps(self, part: Part, number: float, right: float) -> _Finding | None:
+        sound = _Finding(1, "Rightly worked, with figures rounded on the way.")
+        if math.isclose(number, right, rel_tol=_DRIFT):
+            wrong = part.wrong_values(right)
+            for working in self.working.alternatives(part.key, self.routes):
+                if _rounding_explains(number, right, working.after_rounding(part.key, {}), wrong):
+                    return sound
         # Expected counts may be rounded to whole cases on each branch of a tree.
         counted = part.quantity.form is Form.COUNT and number.is_integer()
         fractional = not math.isclose(right, round(right))
@@ -128,6 +142,22 @@ class _Marker:
         return _Finding(0, " ".join([*sentences, part.quantity.advice]).strip())
 
 
+def _rounding_explains(number: float, exact: float, outcomes: list[float], wrong: Values) -> bool:
+    """Whether `number` is one of the `outcomes` of rounding, or strays little further than they do.
+
+    The second allows for routes that nobody listed. It needs a number with enough digits to
+    judge, and one that lies nearer to the `exact` value than to that of any wrong method.
+    """
+    if any(agrees(number, x) and not matching(x, wrong, answers.EVERY_FIGURE) for x in outcomes):
+        return True
+    error = abs(number - exact)
+    if answers.is_short(number) or any(abs(number - x) <= error for x in wrong.values()):
+        return False
+    furthest = max((abs(x - exact) for x in outcomes), default=0)
+    reach = min(_LEEWAY * furthest, ROUNDING_REACH * abs(exact))
+    return error <= reach or agrees(number, exact + math.copysign(reach, number - exact))
+
+
 def _wrong_method(
     part: Part, number: float, right: float, figures: int = FIGURES
 ) -> _Finding | None:
@@ -135,7 +165,7 @@ def _wrong_method(
     if not methods:
         return None
     share = _PLAIN_MEANING if methods == [METHODS["percent"]] else 0
-    return _Finding(share, part.explain(methods), methods)
+    return _Finding(share, part.explain(methods, number, right), methods)
 
 
 def _roughly(part: Part, number: float, right: float) -> _Finding | None:

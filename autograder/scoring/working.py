@@ -1,15 +1,15 @@
 """Working out a quantity from the givens, or from the student's own earlier steps."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from bayeslab.answers import FIGURES, round_to
+from autograder.scoring.calculator import Calculator, roundings
 from bayeslab.checks.parts import parameters
 
 # A formula's parameters are named after givens or other formulas, which makes the steps a graph.
-Formulas = Mapping[str, Callable[..., float]]
+Formulas = Mapping[str, Callable[..., Any]]
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,7 @@ class Working:
             return assumed[key]
         if key in self.givens:
             return self.givens[key]
-        if key not in self.formulas:
-            raise ValueError(f"{key!r} is neither a given nor a formula. Add it as one of these.")
-        formula = self.formulas[key]
+        formula = self._formula(key)
         return formula(*(self.value(name, assumed) for name in parameters(formula)))
 
     def steps_before(self, key: str) -> list[str]:
@@ -43,15 +41,35 @@ class Working:
             for value in self._if_possible(key, {step: stated[step] for step in used}):
                 yield used, value
 
-    def after_rounding(self, key: str) -> Iterator[tuple[dict[str, float], float]]:
-        """What `key` comes to when any selection of the earlier steps is rounded before use."""
-        for figures in range(FIGURES, 6):
-            for steps in _selections(self.steps_before(key)):
-                rounded: dict[str, float] = {}
-                for step in steps:
-                    rounded[step] = round_to(self.value(step, rounded), figures)
-                for value in self._if_possible(key, rounded):
-                    yield rounded, value
+    def after_rounding(self, key: str, assumed: Mapping[str, float]) -> list[float]:
+        """What `key` can come to when figures are rounded on the way, if it can be worked out."""
+        try:
+            return roundings(lambda calculator: self._replay(key, assumed, calculator))
+        except (ArithmeticError, ValueError):
+            return []
+
+    def alternatives(self, key: str, routes: Sequence[Formulas]) -> Iterator["Working"]:
+        """This working, then one for each route that has a formula of its own for `key`."""
+        yield self
+        for route in routes:
+            if key in route:
+                yield Working({**self.formulas, **route}, self.givens)
+
+    def _formula(self, key: str) -> Callable[..., Any]:
+        if key not in self.formulas:
+            raise ValueError(f"{key!r} is neither a given nor a formula. Add it as one of these.")
+        return self.formulas[key]
+
+    def _replay(self, key: str, assumed: Mapping[str, float], calculator: Calculator) -> Any:
+        known = {name: calculator.enter(x) for name, x in {**self.givens, **assumed}.items()}
+
+        def step(name: str) -> Any:
+            if name not in known:
+                formula = self._formula(name)
+                known[name] = calculator.result(formula(*map(step, parameters(formula))))
+            return known[name]
+
+        return step(key)
 
     def _if_possible(self, key: str, assumed: Mapping[str, float]) -> list[float]:
         try:

@@ -288,7 +288,16 @@ _TABLE = [
         independence_assumed=(
             "Independence assumed",
             "This multiplies the separate rates, which counts shared evidence twice. "
-            "Use the rate at which the pieces occur together.",
+            "Use the rate at which the pieces occur together, or of each given the one before.",
+        ),
+        all_for_any=(
+            "All taken for at least one",
+            "This is right if every clue was seen. Here you know only that at least one was.",
+        ),
+        overlap_counted_twice=(
+            "Overlapping chances added",
+            "Chances add only for events that cannot happen together, and these can. "
+            "Start from the chance that none of them happens.",
         ),
     ),
     *_section(

@@ -4,10 +4,12 @@ import json
 import os
 from contextlib import redirect_stdout
 from functools import cache
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
 from unittest.mock import patch
 
+from autograder.scoring import Trial
 from autograder.simulation.tasks import read_tasks
 from bayeslab.checks import FunctionQuestion, OwnQuestion
 
@@ -30,6 +32,12 @@ TASKS = {f"{name}/{task.id}": task for name, (tasks, _) in _READ.items() for tas
 FUNCTIONS = [key for key, task in TASKS.items() if isinstance(task.question, FunctionQuestion)]
 NUMERIC = [key for key in TASKS if key not in FUNCTIONS]
 OWN = [key for key in NUMERIC if isinstance(TASKS[key].question, OwnQuestion)]
+TRIALS = {
+    trial.name: trial
+    for name in SETS
+    for trial in vars(import_module(f"autograder.reference.{name}")).values()
+    if isinstance(trial, Trial)
+}
 
 
 def model(key):

@@ -1,5 +1,6 @@
 """One number that a question asks for, and what can be seen to be wrong with an answer to it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from bayeslab.probability import bayes, likelihood_ratio, to_odds, total_probabi
 from bayeslab.wrong_values import Values, slips
 
 Givens = Mapping[str, Any]
+
+ROUNDING_REACH = 0.01  # relative: how far a few steps, each rounded, commonly move a result
 
 # Where the library that students already have gives a quantity outright, the self-check uses it
 # to tell a short exact value from one rounded too far, and never to accuse a rounded right answer.
@@ -65,8 +68,11 @@ class Part:
     def is_in_library(self) -> bool:
         return self.key in _FROM_LIBRARY and self.quantity is QUANTITIES[self.key]
 
-    def explain(self, methods: list[Method]) -> str:
-        return explain(methods, *self.words)
+    def explain(self, methods: list[Method], number: float, right: float | None) -> str:
+        text = explain(methods, *self.words)
+        if right is not None and math.isclose(number, right, rel_tol=ROUNDING_REACH):
+            text += "\nRounding on the way can give this value too: keep every digit until the end."
+        return text
 
     def wrong_values(self, right: float | None) -> Values:
         """Every wrong method's value, with the misreportings of `right` if that is known."""
@@ -98,7 +104,7 @@ class Part:
         if right is not None and answers.agrees(number, right):
             return ""
         if methods := self.methods_giving(number, right):
-            return self.explain(methods)
+            return self.explain(methods, number, right)
         if not self.quantity.form.allows(number):
             return self.out_of_range(number)
         if right is not None and answers.is_short(number):
@@ -123,6 +129,7 @@ class Part:
         return value
 
 
+_REST_OF = {"miss_rate": "h", "specificity": "f"}
 _EITHER_WAY = (1 - 1e-9, 1 + 1e-9)  # a tie may be rounded up or down
 
 
@@ -142,6 +149,8 @@ def _apply(formula: Callable[..., Any], givens: Givens, name: str) -> Any:
 
 def _given(givens: Givens, name: str) -> Any:
     """A given by name. A likelihood ratio may be given as its two rates."""
+    if name in _REST_OF and name not in givens:
+        return 1 - givens[_REST_OF[name]]
     if name.startswith("ratio") and name not in givens:
         suffix = name.removeprefix("ratio")
         return givens[f"h{suffix}"] / givens[f"f{suffix}"]

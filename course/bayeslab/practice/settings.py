@@ -95,6 +95,14 @@ class Scene:
         return self.setting.results[1]
 
     @property
+    def miss_rate(self) -> float:
+        return 1 - self.h
+
+    @property
+    def specificity(self) -> float:
+        return 1 - self.f
+
+    @property
     def with_h(self) -> int:
         return round(self.n * self.p)
 
@@ -121,13 +129,13 @@ class Scene:
             f"Of the {yes} {things}, {percent(h)} are {self.seen}; "
             f"so are {percent(f)} of the {no} ones.",
             f"{rule} The check is right for {percent(h)} of {yes} {things} "
-            f"and for {percent(1 - f)} of {no} ones.",
+            f"and for {percent(self.specificity)} of {no} ones.",
             f"By mistake, {percent(f)} of {no} {things} are {self.seen} "
-            f"and {percent(1 - h)} of {yes} ones are {self.unseen}.",
+            f"and {percent(self.miss_rate)} of {yes} ones are {self.unseen}.",
             f"The probability of being {self.seen} is {number(f)} for {no} {things} "
             f"and {number(h)} for {yes} ones.",
             f"{rule} The check has a sensitivity of {percent(h)} "
-            f"and a specificity of {percent(1 - f)}.",
+            f"and a specificity of {percent(self.specificity)}.",
         )
         return f"{self.base_rate()} {random.choice(wordings)}"
 

@@ -2,6 +2,7 @@
 
 Every function takes a problem's givens and returns values by their key in `methods.METHODS`.
 Throughout, p = P(H), h = P(E | H) and f = P(E | not H), each strictly between 0 and 1.
+A negative result's own rates are passed in, as `miss_rate` and `specificity`.
 """
 
 Values = dict[str, float]

@@ -42,13 +42,15 @@ def cost(n: float, p: float, h: float, f: float, alert_cost: float, miss_cost: f
     }
 
 
-def negative_predictive_value(p: float, h: float, f: float) -> Values:
+def negative_predictive_value(
+    p: float, ratio: float, miss_rate: float, specificity: float
+) -> Values:
     # The same problem with the roles turned round: "not H" is the hypothesis, "not E" the sign.
-    mirrored = theorem.posterior(1 - p, 1 - f, 1 - h)
+    mirrored = theorem.posterior(1 - p, specificity, miss_rate)
     shared = ("joint_only", "evidence_only", "base_rate_only", "equal_priors")
     return {
-        "inverse_fallacy": 1 - f,
-        "complement_for_negative": 1 - odds.after(p, h / f),
+        "inverse_fallacy": specificity,
+        "complement_for_negative": 1 - odds.after(p, ratio),
         **{key: mirrored[key] for key in shared},
     }
 

@@ -24,9 +24,11 @@ def after_two(p: float, ratio: float, ratio2: float) -> Values:
     }
 
 
-def mixed_ratio(h: float, f: float, positives: int, negatives: int) -> Values:
+def mixed_ratio(
+    ratio: float, miss_rate: float, specificity: float, positives: int, negatives: int
+) -> Values:
     """For the likelihood ratio of a run of independent results from one test."""
-    up, down = h / f, (1 - h) / (1 - f)
+    up, down = ratio, miss_rate / specificity
     return {
         "one_piece_only": up,
         "negative_ignored": up**positives,
@@ -36,10 +38,12 @@ def mixed_ratio(h: float, f: float, positives: int, negatives: int) -> Values:
     }
 
 
-def after_mixed(p: float, h: float, f: float, positives: int, negatives: int) -> Values:
+def after_mixed(
+    p: float, ratio: float, miss_rate: float, specificity: float, positives: int, negatives: int
+) -> Values:
     return {
         "base_rate_only": p,
-        **odds.after_each(p, mixed_ratio(h, f, positives, negatives)),
+        **odds.after_each(p, mixed_ratio(ratio, miss_rate, specificity, positives, negatives)),
     }
 
 

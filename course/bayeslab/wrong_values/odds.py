@@ -42,24 +42,24 @@ def probability(p: float, ratio: float) -> Values:
     }
 
 
-def negative_ratio(h: float, f: float) -> Values:
+def negative_ratio(h: float, f: float, miss_rate: float, specificity: float) -> Values:
     return {
         "positive_for_negative": h / f,
         "reciprocal_for_negative": f / h,
-        "one_rate_flipped": (1 - h) / f,
-        "one_rate_flipped 2": h / (1 - f),
-        "ratio_upside_down": (1 - f) / (1 - h),
+        "one_rate_flipped": miss_rate / f,
+        "one_rate_flipped 2": h / specificity,
+        "ratio_upside_down": specificity / miss_rate,
     }
 
 
-def after_negative(p: float, h: float, f: float) -> Values:
+def after_negative(p: float, h: float, f: float, miss_rate: float, specificity: float) -> Values:
     """For P(H) once the evidence has failed to appear."""
     return {
-        "inverse_fallacy": 1 - h,
-        "joint_only": p * (1 - h),
+        "inverse_fallacy": miss_rate,
+        "joint_only": p * miss_rate,
         "complement_for_negative": 1 - after(p, h / f),
-        **probability(p, (1 - h) / (1 - f)),
-        **after_each(p, negative_ratio(h, f)),
+        **probability(p, miss_rate / specificity),
+        **after_each(p, negative_ratio(h, f, miss_rate, specificity)),
     }
 
 

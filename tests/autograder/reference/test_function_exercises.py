@@ -1,21 +1,16 @@
 """The hidden tests of the graded functions, tried on other right answers and on plausible bugs."""
 
-import importlib
-import inspect
 import math
-import pkgutil
+import re
+from decimal import Decimal
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import product
 
 import numpy as np
 import pytest
 
-import bayeslab
-from autograder.model.calls import call_each
-from autograder.scoring import Trial
-from bayeslab import bayes, probability_from_odds, to_odds, update
-from bayeslab.answers import gives
-from tests.support.problem_sets import FUNCTIONS, SETS, TASKS, model, score
+from bayeslab import bayes, log_odds, probability_from_odds, to_odds, update
+from tests.support.problem_sets import FUNCTIONS, TASKS, TRIALS, model, score
 
 
 def require(condition):
@@ -37,7 +32,7 @@ def needed_exactly(prior, target):
 
 def needed_by_logs(prior, target):
     require(0 < prior < 1 and 0 < target < 1)
-    return 10 ** (bayeslab.log_odds(target) - bayeslab.log_odds(prior))
+    return 10 ** (log_odds(target) - log_odds(prior))
 
 
 def rates_by_matrix(up, down):
@@ -79,32 +74,39 @@ def setting_by_arrays(settings, p, events, capacity):
     return np.lexsort((f, -h, ~fits))[0]
 
 
-def positives_by_search(prior, h, f, target):
-    odds = (to_odds(prior) * (h / f if f else math.inf) ** n for n in range(1000))
-    return next(n for n, value in enumerate(odds) if probability_from_odds(value) >= target)
+def siren_by_cases(prior, sensors):
+    def chance(rates):
+        ways = product(*[(rate, 1 - rate) for rate in rates])
+        return sum([math.prod(way) for way in ways][:-1])
+
+    return bayes(chance([h for h, _ in sensors]), prior, chance([f for _, f in sensors]))
 
 
-def positives_by_logs(prior, h, f, target):
-    if f == 0:
-        return int(prior < target)
-    return max(0, np.ceil(np.log(to_odds(target) / to_odds(prior)) / np.log(h / f)))
+def siren_by_overlaps(prior, sensors):
+    h = f = 0
+    for hit, false in sensors:
+        h, f = h + hit - h * hit, f + false - f * false
+    return update([prior, 1 - prior], [h, f])[0]
 
 
-def counts_by_logaddexp(p, h, f, positives, negatives):
-    logs = np.log([[p, h, 1 - h], [1 - p, f, 1 - f]]) @ [1, positives, negatives]
+def reports_by_counting(p, h, f, stuck, reports):
+    logs = np.log([p, 1 - p])
+    for sign, rates in ("+", np.array([h, f])), ("-", 1 - np.array([h, f])):
+        runs = len(re.findall(f"[{sign}]+", reports))
+        repeats = reports.count(sign) - runs
+        logs += runs * np.log(rates) + repeats * np.log(stuck + (1 - stuck) * rates)
     return np.exp(logs[0] - np.logaddexp(*logs))
 
 
-def counts_by_tanh(p, h, f, positives, negatives):
-    weight = positives * math.log(h / f) + negatives * math.log((1 - h) / (1 - f))
-    return (1 + math.tanh((math.log(p / (1 - p)) + weight) / 2)) / 2
-
-
-def counts_exactly(p, h, f, positives, negatives):
-    p, h, f = (Fraction(value).limit_denominator(10**7) for value in (p, h, f))
-    return probability_from_odds(
-        to_odds(p) * (h / f) ** positives * ((1 - h) / (1 - f)) ** negatives
-    )
+def reports_in_decimals(p, h, f, stuck, reports):
+    sides = [Decimal(p), Decimal(1 - p)]
+    for index, report in enumerate(reports):
+        for side, rate in enumerate((h, f)):
+            chance = rate if report == "+" else 1 - rate
+            if index:
+                chance = (1 - stuck) * chance + (stuck if reports[index - 1] == report else 0)
+            sides[side] *= Decimal(chance)
+    return sides[0] / sum(sides)
 
 
 def cut_by_position(values, target):
@@ -150,8 +152,8 @@ RIGHT = {
     "ps2/rates": [rates_by_matrix, rates_from_h],
     "ps3/specification": [rate_by_bisection, rate_by_odds],
     "ps3/setting": [setting_by_sorting, setting_by_arrays],
-    "ps4/repeats": [positives_by_search, positives_by_logs],
-    "ps4/long_run": [counts_by_logaddexp, counts_by_tanh, counts_exactly],
+    "ps4/siren": [siren_by_cases, siren_by_overlaps],
+    "ps4/sticky": [reports_by_counting, reports_in_decimals],
     "ps5/cut": [cut_by_position, cut_by_quantile],
     "ps5/move": [move_by_update, move_by_odds],
     "ps5/gap": [gap_by_arrays, gap_case_by_case],
@@ -212,29 +214,27 @@ BUGS = {
         ("max(", "min("),
         ("raise ValueError", "return print"),
     ],
-    "ps4/repeats": [
-        ("= prior, 0", "= prior, 1"),
-        ("= prior, 0", "= 0.5, 0"),
-        ("< target", "<= target"),
-        ("< target", "< target or not positives"),
-        ("< target", "< target and positives < 100"),
-        ("joint / (joint + (1 - probability) * false_alarm_rate)", "joint / false_alarm_rate"),
-        ("return positives", "return probability"),
+    "ps4/siren": [
+        ("(1 - quiet_with)", "quiet_with"),
+        ("(1 - quiet_without)", "false_alarm_rate"),
+        ("*= 1 - hit_rate", "= 1 - hit_rate"),
+        ("*= 1 - hit_rate", "-= hit_rate"),
+        ("in sensors", "in sensors[:4]"),
+        ("(1 - prior) * ", ""),
+        ("p_siren == 0", "not sensors"),
+        ("p_siren == 0", "quiet_without == 1"),
     ],
-    "ps4/long_run": [
-        ("weight += ", "weight -= "),
-        ("weight += ", "weight = "),
+    "ps4/sticky": [
+        ("p_stuck * (report == last)", "0"),
+        ("last = report", "last = reports[0]"),
+        ("last = report", "pass"),
+        ("p_stuck * (report == last)", "p_stuck"),
+        ("(1 - p_stuck) * fresh", "fresh"),
+        ("else 1 - rate", "else 1"),
+        ("log_odds(prior), None", "log10(prior), None"),
+        ("log_odds(prior), None", "log_odds(prior), reports[0]"),
         ("import log10", "import log as log10"),
-        ("log_odds(prior)", "log10(prior)"),
-        ("log_odds(prior) + ", ""),
-        (
-            "positives * log10(hit_rate / false_alarm_rate)",
-            "log10((hit_rate / false_alarm_rate) ** positives)",
-        ),
-        (
-            "probability_from_log_odds(log_odds(prior) + weight)",
-            "1 / (1 + 10 ** -(log_odds(prior) + weight))",
-        ),
+        ("probability_from_log_odds(total)", "1 / (1 + 10**-total)"),
     ],
     "ps5/cut": [
         (">= target", "> target"),
@@ -262,13 +262,6 @@ BUGS = {
         (" / len(outcomes)", ""),
         ("len(probabilities) == 0 or ", ""),
     ],
-}
-
-TRIALS = {
-    trial.name: trial
-    for name in SETS
-    for trial in vars(importlib.import_module(f"autograder.reference.{name}")).values()
-    if isinstance(trial, Trial)
 }
 
 
@@ -308,17 +301,3 @@ def test_a_right_formula_without_its_checks_earns_part():
     result = score_of("ps1/absent", lambda h, p, f: p * (1 - h) / (1 - p * h - (1 - p) * f))
     assert [step.earned for step in result.steps] == [2, 1, 0, 0]
     assert "raised ZeroDivisionError in place of ValueError" in result.steps[3].message
-
-
-def test_no_mathematical_function_of_bayeslab_solves_a_graded_function_in_any_order():
-    wrong_values = pkgutil.iter_modules(bayeslab.wrong_values.__path__, "bayeslab.wrong_values.")
-    names = ["bayeslab.probability", "bayeslab.spam", *(module.name for module in wrong_values)]
-    modules = [importlib.import_module(name) for name in names]
-    functions = {f for m in modules for _, f in inspect.getmembers(m, inspect.isfunction)}
-    assert bayes in functions
-    for name, trial in TRIALS.items():
-        wanted = [outcome.value for outcome in trial.expected[0]]
-        for function, order in product(functions, permutations(range(len(trial.inputs[0][0])))):
-            calls = [tuple(given[i] for i in order) for given in trial.inputs[0]]
-            results = [outcome.value for outcome in call_each(function, calls)]
-            assert not gives(results, wanted), (name, function, order)

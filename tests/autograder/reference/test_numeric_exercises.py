@@ -15,6 +15,7 @@ from tests.support.problem_sets import (
     NUMERIC,
     SETS,
     TASKS,
+    TRIALS,
     model,
     question,
     right_values,
@@ -30,7 +31,7 @@ ANSWERS = {
     "ps1/winner": [F(82, 1000), F(75, 82)],
     "ps1/ids": [F(10_098, 1_000_000), F(1, 102), 101],
     "ps2/weld": [F(1, 24), F(29, 2), F(29, 48), F(29, 77)],
-    "ps2/login": [F(45, 124), F(45, 169), F(124, 45)],
+    "ps2/login": [F(24, 61), F(24, 85), F(61, 24)],
     "ps2/clot": [F(4, 45), F(60, 60 + 3825)],
     "ps2/forgery": [log10(7 / 93), log10(77.5), log10(35 / 6)],
     "ps2/own": [F(800, 77), F(121 * 800, 121 * 800 + 879 * 77)],
@@ -40,7 +41,7 @@ ANSWERS = {
     "ps3/batteries": [3120, 160, 18_720 + 54_400],
     "ps3/own": [2871.54 + 2769.028, 2871.54 / 5640.568],
     "ps4/water": [F(85**3 * 15, 16**3 * 84), F(6 * 85**3 * 15, 6 * 85**3 * 15 + 94 * 16**3 * 84)],
-    "ps4/smoke": [F(760, 21), F(12 * 760, 12 * 760 + 988 * 21)],
+    "ps4/smoke": [F(760, 21), F(20 * 760, 20 * 760 + 980 * 21)],
     "ps4/couriers": [F(220 + 300 + 465 + 350, 100_000), F(465, 1335)],
     "ps4/tickets": [F(23, 59), F(1, 143), F(23 * 143, 59)],
     "ps4/own": [F(1168, 1168 + 6888), F(1168 * 76, 1168 * 76 + 6888 * 6)],
@@ -66,7 +67,9 @@ def test_every_quantity_has_a_formula_and_is_asked_for():
 
 def test_every_method_is_recognised_in_some_exercise():
     parts = [part for key in NUMERIC for part in question(key).parts]
-    assert {key.split()[0] for part in parts for key in part.wrong_values(0.5)} == METHODS.keys()
+    values = [part.wrong_values(0.5) for part in parts]
+    values += [trial.mistakes(*trial.inputs[0][0]) for trial in TRIALS.values() if trial.mistakes]
+    assert {key.split()[0] for wrong in values for key in wrong} == METHODS.keys()
 
 
 @pytest.mark.parametrize("key", TASKS)
@@ -107,7 +110,7 @@ def test_every_wrong_method_loses_marks_and_is_named(key):
 def test_slips_of_the_pen_lose_that_step_alone(key):
     right = right_values(key)
     for index, (name, value) in enumerate(right.items()):
-        for slip in (value * 10, value / 10, -value, value * 1.03, value + 1.5):
+        for slip in (value * 10, value / 10, -value, value * 1.03, value + max(1.5, value / 80)):
             steps = score(key, **right | {name: slip}).steps
             assert [step.earned < step.possible for step in steps] == [n == name for n in right]
             assert steps[index].message

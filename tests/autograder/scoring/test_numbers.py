@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 
 from autograder.reference import score_steps
 from bayeslab import probability_from_odds
-from bayeslab.checks import Question
-from tests.support.problem_sets import NUMERIC, TASKS, question, score
+from bayeslab.answers import round_to
+from bayeslab.checks import Form, Quantity, Question
+from tests.support.by_hand import workings
+from tests.support.problem_sets import NUMERIC, TASKS, question, right_values, score
 
 POSTERIOR = 95 / 2093
 
@@ -80,7 +82,7 @@ def test_a_wrong_method_is_caught_wherever_the_digits_show_it():
         (0.05, 0, "too few digits"),
         ((0, 454), 1, "comma"),
         ((0, 123), 0, "comma"),
-        (0.0455, 1, "close, but not right"),
+        (0.04534, 1, "close, but not right"),
         (0.123, 0, "matches no common wrong method"),
         (-0.123, 0, "from 0 to 1"),
     ],
@@ -136,8 +138,8 @@ def test_rounding_at_every_step_costs_nothing():
     [
         ("ps3/swab", [0.155, 0.0936 / 0.155, 0.818 / 0.845]),
         ("ps4/water", [5.31**3 * 0.179, probability_from_odds(0.0638 * 5.31**3 * 0.179)]),
-        ("ps4/smoke", [36.2, probability_from_odds(0.0121 * 36.2)]),
-        ("ps4/smoke", [0.76 / 0.021, 0.44 / 1.44]),
+        ("ps4/smoke", [36.2, probability_from_odds(0.0204 * 36.2)]),
+        ("ps4/smoke", [0.76 / 0.021, 0.739 / 1.74]),
         ("ps5/screening", [0.88, probability_from_odds(0.0163 * 10.4)]),
         (
             "ps5/perimeter",
@@ -148,6 +150,68 @@ def test_rounding_at_every_step_costs_nothing():
 def test_rounding_steps_that_are_not_asked_for_costs_nothing(key, working):
     answers = dict(zip((part.name for part in question(key).parts), working, strict=True))
     assert score(key, **answers) == TASKS[key].points
+
+
+def hand_worked(key, figures):
+    """Each part, with what every route makes of it when every step is rounded."""
+    asked = question(key)
+    for index, part in enumerate(asked.parts):
+        for working in workings(part.key, asked.givens):
+            yield index, part, working(lambda value: round_to(value, figures))
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+@pytest.mark.parametrize("figures", [3, 4])
+def test_rounding_costs_nothing_on_any_route_unless_it_gives_a_wrong_methods_value(key, figures):
+    for index, part, value in hand_worked(key, figures):
+        for written in (value, round_to(value, figures)):
+            step = score(key, **{part.name: written}).steps[index]
+            if key in ("ps1/fraud", "ps1/ids") and step.earned < step.possible:
+                # With priors this small, some rounded values are a wrong method's own.
+                assert "keep every digit" in step.message or "Round only at" in step.message
+            else:
+                assert step.earned == step.possible, (part.name, written)
+
+
+def test_the_self_check_says_when_rounding_may_be_to_blame_for_a_wrong_methods_value():
+    posterior = question("ps1/fraud").parts[1]
+    assert "keep every digit" in posterior.fault(0.0475 / 1.0475)
+    assert "keep every digit" not in posterior.fault(0.95)
+
+
+def test_rounding_costs_nothing_after_a_wrong_step_either():
+    result = score("ps2/weld", weld_posterior_odds=0.7654, p_crack_given_echo=0.7654 / 1.77)
+    assert result.steps[3].message == "Rightly worked from your weld_posterior_odds."
+
+
+def test_an_instructors_own_formula_is_allowed_its_rounding():
+    asked = Question("H", "E", p=0.123, h=0.456).asks(x=Quantity("Cube", Form.AMOUNT))
+    worked = [
+        score_steps(asked, {"x": x}, [1], x=lambda p, h: (p / h) ** 3) for x in (0.27**3, 0.0199)
+    ]
+    assert worked == [1, 0]
+
+
+@pytest.mark.parametrize("key", NUMERIC)
+def test_rounding_excuses_no_error_of_more_than_about_one_percent(key):
+    for index, (name, value) in enumerate(right_values(key).items()):
+        for wrong in (value * 0.988, value * 1.012):
+            assert score(key, **{name: wrong}).steps[index].earned == 0, (name, wrong)
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "value"),
+    [
+        ("ps1/ids", "false_alerts_per_true", 100),
+        ("ps1/winner", "p_spam_given_winner", 0.91),
+        ("ps2/weld", "echo_ratio", 14.52),
+        ("ps3/swab", "negative_predictive_value", 0.9731),
+        ("ps4/tickets", "outage_ratio", 23 / 58 * 142),
+        ("ps5/confidence", "share_right", 231 / 243),
+    ],
+)
+def test_a_near_miss_that_rounding_cannot_explain_loses_marks(key, name, value):
+    assert score(key, **right_values(key) | {name: value}) < TASKS[key].points
 
 
 def test_a_right_value_cut_short_is_not_blamed_on_a_method_that_rounds_to_it():
@@ -180,7 +244,7 @@ def test_feedback_points_to_the_first_step_that_went_wrong():
 
 
 @pytest.mark.parametrize("key", NUMERIC)
-@pytest.mark.parametrize("constant", [0, 1, 0.37, 2])
+@pytest.mark.parametrize("constant", [0, 1, 0.43, 2])
 def test_the_same_number_in_every_box_earns_nothing(key, constant):
     assert score(key, **{part.name: constant for part in question(key).parts}) == 0
 

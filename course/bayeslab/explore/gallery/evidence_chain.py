@@ -43,8 +43,8 @@ def evidence_chain(
     each bar are the test's result, its likelihood ratio and the odds so far.
     """
     ratios = {
-        "positive": ratio_of(hit_rate, false_alarm_rate),
-        "negative": ratio_of(1 - hit_rate, 1 - false_alarm_rate),
+        result: ratio_of(_chance(result, hit_rate), _chance(result, false_alarm_rate))
+        for result in RESULTS.values()
     }
     canvas.heading(LEFT, 16, f"P({story.h}) after each test: every posterior is the next prior")
     for y, title in (RESULT_ROW, "Result"), (RATIO_ROW, "Ratio"), (ODDS_ROW, "Odds"):
@@ -74,6 +74,10 @@ def evidence_chain(
     tally = " and ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in seen.items())
     group = f"{story.things} with {'these results' if taken > 1 else 'this result'}"
     return f"After {tally}, {conclusion(story, group, odds)}."
+
+
+def _chance(result: str, rate: float) -> float:
+    return rate if result == "positive" else 1 - rate
 
 
 def _x(test: int) -> float:

@@ -50,10 +50,10 @@ def day(threshold: float, separation: float, prior: float, miss_cost: float) -> 
 
 def cheapest(separation: float, prior: float, miss_cost: float) -> float:
     """The score at which looking into an event costs the same as ignoring it."""
-    ratio_needed = ratio_of((1 - prior) * ALERT_COST, prior * (miss_cost - ALERT_COST))
+    wasted, saved = (1 - prior) * ALERT_COST, prior * (miss_cost - ALERT_COST)
     if separation == 0:
-        return math.inf if ratio_needed > 1 else -math.inf
-    return separation / 2 + logarithm(ratio_needed) * math.log(10) / separation
+        return math.inf if wasted > saved else -math.inf
+    return separation / 2 + logarithm(ratio_of(wasted, saved)) * math.log(10) / separation
 
 
 def _above(score: float) -> float:

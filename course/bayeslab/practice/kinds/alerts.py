@@ -50,7 +50,7 @@ def negative_predictive_value(random: Random) -> Problem:
             right.answer / (right.answer + missed.answer),
             f"Keep only the {s.things} that are {s.unseen}. What share of them are {s.no}?",
             f"{right.answer:,} / ({right.answer:,} + {missed.answer:,})",
-            alerts.negative_predictive_value(s.p, s.h, s.f),
+            alerts.negative_predictive_value(s.p, s.h / s.f, s.miss_rate, s.specificity),
         ),
     )
     # The roles are turned round, so that a diagnosis names the right events.

@@ -70,7 +70,7 @@ def two_checks(random: Random) -> Problem:
 def results_that_disagree(random: Random) -> Problem:
     s = Scene.draw(random)
     up, down = positive_ratio(s.h, s.f, s, f"Ratio of being {s.seen}"), negative_ratio(s)
-    wrong = combining.mixed_ratio(s.h, s.f, positives=1, negatives=1)
+    wrong = combining.mixed_ratio(up.answer, s.miss_rate, s.specificity, positives=1, negatives=1)
     # Using only the positive is already there as ignoring the negative.
     wrong["one_piece_only"] = down.answer
     ratio = up.answer * down.answer

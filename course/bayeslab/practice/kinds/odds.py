@@ -52,7 +52,9 @@ def negative_result(random: Random) -> Problem:
         prior_odds(s),
         ratio,
         posterior_odds(s, ratio.answer),
-        probability(s, ratio.answer, odds.after_negative(s.p, s.h, s.f)),
+        probability(
+            s, ratio.answer, odds.after_negative(s.p, s.h, s.f, s.miss_rate, s.specificity)
+        ),
     )
 
 
@@ -114,10 +116,10 @@ def negative_ratio(s: Scene) -> Step:
     return Step(
         f"Ratio of being {s.unseen}",
         Form.SIGNED,
-        (1 - s.h) / (1 - s.f),
+        s.miss_rate / s.specificity,
         f"This result has a ratio of its own: P({s.unseen} | {s.yes}) / P({s.unseen} | {s.no}).",
-        f"{number(1 - s.h)} / {number(1 - s.f)}",
-        odds.negative_ratio(s.h, s.f),
+        f"{number(s.miss_rate)} / {number(s.specificity)}",
+        odds.negative_ratio(s.h, s.f, s.miss_rate, s.specificity),
     )
 
 

@@ -54,7 +54,7 @@ def joint(s: Scene) -> Step:
         s.p * s.h,
         f"Start with the true positives: multiply P({s.seen} | {s.yes}) by P({s.yes}).",
         f"{number(s.h)} × {number(s.p)}",
-        {"base_rate_only": s.p, "other_branch": s.p * (1 - s.h)},
+        {"base_rate_only": s.p, "other_branch": s.p * s.miss_rate},
     )
 
 
@@ -116,7 +116,7 @@ def true_positives(s: Scene) -> Step:
 
 
 def misses(s: Scene) -> Step:
-    return _branch(s.yes, s.with_h, s.unseen, 1 - s.h, alerts.misses(s.n, s.p, s.h))
+    return _branch(s.yes, s.with_h, s.unseen, s.miss_rate, alerts.misses(s.n, s.p, s.h))
 
 
 def false_positives(s: Scene) -> Step:
@@ -124,7 +124,7 @@ def false_positives(s: Scene) -> Step:
 
 
 def true_negatives(s: Scene) -> Step:
-    return _branch(s.no, s.without_h, s.unseen, 1 - s.f, alerts.all_clear(s.n, s.p, s.f))
+    return _branch(s.no, s.without_h, s.unseen, s.specificity, alerts.all_clear(s.n, s.p, s.f))
 
 
 def _branch(state: str, size: int, result: str, rate: float, methods: Values) -> Step:
