@@ -1,5 +1,6 @@
 """What a result was made from. While none of it changes, grading again would change nothing."""
 
+from hashlib import sha256
 from typing import NamedTuple, Self
 
 from autograder.common.files import digest, package_folder
@@ -26,7 +27,8 @@ class Fingerprint(NamedTuple):
             if path.relative_to(library).parts[0] not in _FOR_TEACHING
         )
         reference = digest(ours, code) + digest(library, shared) + job.assignment.reader
-        return cls("", job.assignment.digest, reference, f"{job.seconds:g},{job.confined}")
+        tests = job.assignment.digest + "+present" * job.assignment.present_figures
+        return cls("", tests, reference, f"{job.seconds:g},{job.confined}")
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -37,6 +39,9 @@ class Fingerprint(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join(self)
+
+    def short(self) -> str:
+        return sha256(str(self).encode()).hexdigest()[:16]
 
     def changes_since(self, old: Self) -> str:
         causes = ("new work", "the tests changed", "the reference changed", "other settings")

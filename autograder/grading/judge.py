@@ -19,7 +19,7 @@ def main() -> None:
             gc.freeze()
             parent.send(READY)
             while task := parent.recv():
-                parent.send(grader.grade(task))
+                parent.send(grader.appraise(task) if task.appraise_only else grader.grade(task))
     except CourseError as error:
         parent.send(error)
     except (EOFError, ConnectionError):

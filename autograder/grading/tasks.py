@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.results import Result
+from autograder.model.results import Appraisal, Result
 
 DEFAULT_SECONDS = 10.0
 READY = "ready"  # a judge says so once the model solution has passed every test
@@ -23,9 +23,11 @@ class Job:
 class Task:
     student: str
     folder: Path
+    appraise_only: bool = False
 
 
 @dataclass(frozen=True)
 class Graded:
     result: Result
     files: dict[str, bytes] = field(default_factory=dict)  # for `autograded/`, by name
+    appraisal: Appraisal | None = None

@@ -1,4 +1,4 @@
-"""Reading `course.toml`: due dates, the late policy, extensions, and who is who."""
+"""Reading `course.toml`: due dates, the late policy, extensions, who is who, and groups."""
 
 import re
 import tomllib
@@ -15,7 +15,7 @@ from autograder.lms.times import read_moment
 from autograder.model.course import Course
 
 FILE_NAME = "course.toml"
-_TABLES = ("late", "due", "extensions", "handed_in", "same_student")
+_TABLES = ("late", "due", "extensions", "handed_in", "same_student", "groups")
 _POLICY = {"grace_minutes": (0, 525_600), "percent_per_day": (0, 100), "cap_percent": (100, 100)}
 # What editors and word processors put in unasked.
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\ufeff")
@@ -32,6 +32,7 @@ class CourseFile:
     extensions: dict[str, dict[str, datetime]] = field(default_factory=dict)  # then by student
     handed_in: dict[str, dict[str, datetime]] = field(default_factory=dict)
     same_student: dict[str, str] = field(default_factory=dict)
+    groups: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # assignment, then work
 
 
 def read_course_file(course: Course) -> CourseFile:
@@ -81,6 +82,13 @@ def read_course_file(course: Course) -> CourseFile:
         by_student("extensions"),
         by_student("handed_in"),
         {one: str(other) for one, other in _flat(tables["same_student"])},
+        {
+            assignment: {
+                work: _members(members, f"{work} in [groups.{assignment}]")
+                for work, members in _flat(_table(groups, f"groups.{assignment}"))
+            }
+            for assignment, groups in by_assignment("groups").items()
+        },
     )
 
 
@@ -146,6 +154,13 @@ def _amount(late: dict[str, Any], name: str) -> float:
     if not re.fullmatch(r"\d+(\.\d+|,\d\d?)?", text) or float(text.replace(",", ".")) > most:
         raise _mistake(f'{name} is "{late[name]}". Write a number from 0 to {most}')
     return float(text.replace(",", "."))
+
+
+def _members(value: Any, where: str) -> list[str]:
+    members = value.split(",") if isinstance(value, str) else value
+    if not isinstance(members, list):
+        raise _mistake(f'{where} is "{value}". List the members, like ["aquill", "treed"]')
+    return [name for member in members if (name := str(member).strip())]
 
 
 def _moment(value: Any, zone: tzinfo, where: str) -> datetime:

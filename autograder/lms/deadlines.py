@@ -1,17 +1,16 @@
 """How late a submission is, and what that costs."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from math import ceil
 
 from autograder.common.words import counted, listed, one_line
 from autograder.lms.course_file import FILE_NAME, CourseFile, read_course_file
-from autograder.lms.people import handles, normal
+from autograder.lms.handles import students_named
 from autograder.lms.platforms.canvas import CANVAS
-from autograder.lms.register import Register, load_register, other_registers
+from autograder.lms.platforms.plain import PLAIN
+from autograder.lms.register import Register, load_register
 from autograder.lms.times import as_utc, spell
-from autograder.lms.versions import counting
+from autograder.lms.versions import counting, in_order
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Note
@@ -42,11 +41,16 @@ class Deadlines:
         if not marked_late:
             return None
         text = "Marked late by the learning platform"
-        if not (due and self._settings.percent_per_day):
+        if student not in self.undecided(assignment_name):
             return Lateness(0.0, f"{text}: nothing is taken off")
         lacking = f"{FILE_NAME} has the time under [handed_in.{assignment_name}]"
-        text += f", which gives no time: nothing is taken off until {lacking}"
+        text += f", which gives no time: no grade is exported until {lacking}"
         return Lateness(0.0, text, attention=True)
+
+    def undecided(self, assignment_name: str) -> set[str]:
+        """Those whose penalty cannot be known without a time that is still to be given."""
+        costs = self._settings.percent_per_day and self._settings.cap_percent
+        return self._dates(assignment_name).maybe_late if costs else set()
 
     def notes(self, assignment_name: str) -> list[Note]:
         """Whatever keeps the course file from being applied in full."""
@@ -56,9 +60,15 @@ class Deadlines:
             "one known student, so that line does nothing. Use their id from grades.csv."
             for table, handle in dates.unknown
         ]
-        if dates.untimed and assignment_name in self._settings.due:
+        if dates.superseded:
             texts.append(
-                f"The download does not say when these handed in, so they do not count as late: "
+                f"{listed(dates.superseded)} handed in again after their time was put under "
+                f"[handed_in.{assignment_name}] in {FILE_NAME}, so that time is not used. Give the "
+                "new hand-in's time, or remove the line."
+            )
+        if dates.untimed:
+            texts.append(
+                f"The download does not say when these handed in, so no penalty is worked out: "
                 f"{listed(dates.untimed)}. Give the times under [handed_in.{assignment_name}] in "
                 f"{FILE_NAME} or, on Moodle, give the worksheet with --sheet."
             )
@@ -86,65 +96,68 @@ class Deadlines:
         return self._assignments[assignment]
 
 
+def pin_given_times(course: Course, register: Register) -> None:
+    """A time in the course file belongs to the hand-in that counted when it was first read."""
+    settings, students = read_course_file(course), register.senders_by_student()
+    given = settings.handed_in.get(register.assignment, {})
+    for student, time in _by_work(course, register, given)[0].items():
+        versions = in_order(students.get(student, ()))
+        if versions and not any(time.isoformat() in each.given_times for each in versions):
+            counting(students[student]).given_times += (time.isoformat(),)
+
+
 class _Dates:
-    """One assignment's dates, by student id."""
+    """One assignment's dates, by the id of the work."""
 
     def __init__(self, course: Course, settings: CourseFile, assignment: str) -> None:
         extensions = settings.extensions.get(assignment, {})
         handed_in = settings.handed_in.get(assignment, {})
         matters = assignment in settings.due or extensions or handed_in
         register = load_register(course, assignment) if matters else Register(assignment, 0)
-        self._students = _students_named(course, register, {*extensions, *handed_in})
-        self.unknown: list[tuple[str, str]] = []
-        self.extensions = self._by_student("extensions", extensions)
-        self.handed_in = self._by_student("handed_in", handed_in)
+        self.extensions, unknown = _by_work(course, register, extensions)
+        self.unknown = [("extensions", handle) for handle in unknown]
+        self.handed_in, unknown = _by_work(course, register, handed_in)
+        self.unknown += [("handed_in", handle) for handle in unknown]
         self.on_record: dict[str, datetime] = {}
+        self.superseded: list[str] = []  # their given time was for an earlier hand-in
         self.untimed: list[str] = []
+        self.maybe_late: set[str] = set()  # the platform knows whether, or by how much, and we not
         self.other_zones: set[str] = set()
         for student, senders in register.senders_by_student().items():
-            version = counting(senders)
+            order, version = in_order(senders), counting(senders)
+            place = order.index(version)
+            given = self.handed_in.get(student)
+            if given and any(given.isoformat() in each.given_times for each in order[:place]):
+                self.superseded.append(student)
+                del self.handed_in[student]
             if version.time:
                 self.on_record[student] = as_utc(version.time, settings.zone)
                 ours = self.on_record[student].astimezone(settings.zone).tzname()
                 self.other_zones |= {version.zone} - {"", ours}
-            elif not (
-                version.source.startswith(CANVAS.name)  # which marks those who are late
-                or student in self.handed_in
+                continue
+            due = self.extensions.get(student) or settings.due.get(assignment)
+            later = (as_utc(each.time, settings.zone) for each in order[place:] if each.time)
+            if (
+                student in self.handed_in
                 or (course.submitted(student, assignment) / TIMESTAMP).exists()
+                or not due
+                or any(time <= due for time in later)
             ):
+                continue
+            if version.source.startswith(CANVAS.name):  # which marks those who are late
+                self.maybe_late |= {student} if version.late else set()
+            else:
                 self.untimed.append(student)
-
-    def _by_student(self, table: str, dates: dict[str, datetime]) -> dict[str, datetime]:
-        self.unknown += [(table, handle) for handle in dates if handle not in self._students]
-        return {self._students[each]: dates[each] for each in dates if each in self._students}
+                has_clock = version.source and not version.source.startswith(PLAIN.name)
+                self.maybe_late |= {student} if has_clock else set()
 
 
-def _students_named(course: Course, register: Register, wanted: set[str]) -> dict[str, str]:
-    """The handles that name one student: by their id, or else an id of the platform's or a name."""
-    found: dict[str, set[str]] = {}
-    namings = _namings(course, register)
-    while wanted - found.keys() and (naming := next(namings, None)) is not None:
-        students = _grouped(naming)
-        found = {
-            each: students[normal(each)] for each in wanted if normal(each) in students
-        } | found
-    return {handle: min(students) for handle, students in found.items() if len(students) == 1}
-
-
-def _namings(course: Course, register: Register) -> Iterator[Iterable[tuple[str, str]]]:
-    """Pairs of a handle and a student, from the surest kind to the least sure."""
-    folders = {path.name for path in course.student_folders()}
-    yield ((id, id) for id in folders | {row.student for row in register.rows})
-    yield ((old, each.student) for each in register.senders for old in each.former)
-    yield ((handle, each.student) for each in register.records for handle in handles(each))
-    registers = [register, *other_registers(course, register.assignment)]
-    records = [record for each in registers for record in each.records]
-    yield ((handle, each.student) for each in records for handle in handles(each))
-    yield ((name, each.student) for each in records for name in each.names)
-
-
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
-    groups = defaultdict(set)
-    for key, value in pairs:
-        groups[normal(key)].add(value)
-    return groups
+def _by_work(
+    course: Course, register: Register, dates: dict[str, datetime]
+) -> tuple[dict[str, datetime], list[str]]:
+    """The dates, and the handles that name nobody. A group has the latest of its members'."""
+    students = students_named(course, register, set(dates))
+    groups = {row.student: row.shares for row in register.rows if row.shares}
+    known = sorted(students, key=dates.__getitem__)
+    by_work = {groups.get(students[each], students[each]): dates[each] for each in known}
+    return by_work, [handle for handle in dates if handle not in students]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from autograder.common.errors import CourseError
 from autograder.common.words import one_line
 from autograder.lms.contents import Assignments, read_contents
 from autograder.lms.course_file import read_course_file
+from autograder.lms.deadlines import pin_given_times
 from autograder.lms.download import Download, read_download
 from autograder.lms.filing import Filing
 from autograder.lms.matching import folder_sender, match
@@ -18,12 +20,15 @@ from autograder.lms.platforms.plain import is_work
 from autograder.lms.register import Register, Sender, Version, load_register
 from autograder.lms.sheet import Sheet, read_sheet
 from autograder.lms.times import read_times
-from autograder.lms.versions import in_order
+from autograder.lms.versions import in_order, sort_out
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.results import Note
+from autograder.model.results import Appraisal, Note
 
 _SAMPLE = 12  # hand-ins that are looked at to see whether the download is the right one
+
+# Given what is known of each folder, it yields those appraisals that have to be made afresh.
+Appraise = Callable[[Mapping[Path, Appraisal]], Iterable[tuple[Path, Appraisal]]]
 
 
 def take_in(
@@ -43,11 +48,34 @@ def take_in(
         register.remark(f"download {download.name}", handed_in.notes)
     if class_list:
         _enrol(register, class_list)
-    match(course, register, settings.same_student, refile=True)
+    match(course, register, settings, refile=True)
     _apply_sheet_times(register, came_with_sheet=intake.new if class_list else set())
     # The register goes first: from here on, any run can tell where each version belongs.
     register.save(course)
     intake.filing.arrange(settings.zone)
+
+
+def choose_versions(course: Course, assignment: str, appraise: Appraise) -> None:
+    """Make each student's latest real hand-in the one that counts. `take_in` comes first."""
+    settings = read_course_file(course)
+    students = load_register(course, assignment).senders_by_student().values()
+    if not students or (assignment not in settings.handed_in and not _resubmitters(students)):
+        return
+    register = load_register(course, assignment, to_change=True)
+    filing = Filing(course, register)
+    several = _resubmitters(register.senders_by_student().values())
+    versions = {filing.places[each.id]: each for senders in several for each in in_order(senders)}
+    for folder, found in appraise({folder: each.appraisal for folder, each in versions.items()}):
+        versions[folder].appraisal = found
+    for senders in several:
+        sort_out(senders)
+    pin_given_times(course, register)
+    register.save(course)
+    filing.arrange(settings.zone)
+
+
+def _resubmitters(students: Iterable[list[Sender]]) -> list[list[Sender]]:
+    return [senders for senders in students if sum(len(each.versions) for each in senders) > 1]
 
 
 def take_in_sheet(course: Course, assignment: str, sheet: Sheet) -> Register:
@@ -55,8 +83,9 @@ def take_in_sheet(course: Course, assignment: str, sheet: Sheet) -> Register:
     register = load_register(course, assignment, to_change=True)
     _Intake(course, register)
     _enrol(register, sheet)
-    match(course, register, read_course_file(course).same_student, refile=False)
+    match(course, register, read_course_file(course), refile=False)
     _apply_sheet_times(register, came_with_sheet=set())
+    pin_given_times(course, register)
     return register
 
 
@@ -75,14 +104,13 @@ class _Intake:
         for student, folder in self.filing.unregistered.items():
             sender = folder_sender(student)
             arrival = next(self._arrivals)
-            version = Version(_digest(student, arrival), arrival, has_work=not folder.is_symlink())
+            version = Version(_digest(student, arrival), arrival)
             self._senders.setdefault(sender.key, sender).versions += (version,)
             self.filing.places[version.id] = folder
         register.senders = tuple(self._senders.values())
 
     def add(self, download: Download, path: Path) -> None:
-        assignments = Assignments(self._course, self._register.assignment)
-        self._refuse_another_assignments(download, path, assignments)
+        self._refuse_another_assignments(download, path)
         times = read_times(handin[0].time for handin in download.handins)
         source = f"{download.platform.name} {'zip' if download.zipped else 'folder'}"
         for handin in download.handins:
@@ -96,7 +124,6 @@ class _Intake:
                 version = Version(
                     id,
                     next(self._arrivals),
-                    has_work=self._register.assignment in assignments.found_in(contents),
                     source=source,
                     time=times[first.time].isoformat() if first.time in times else "",
                     zone=max(file.zone for file in handin),
@@ -123,10 +150,9 @@ class _Intake:
         sender.alias = one_line(file.alias)
         return sender
 
-    def _refuse_another_assignments(
-        self, download: Download, path: Path, assignments: Assignments
-    ) -> None:
+    def _refuse_another_assignments(self, download: Download, path: Path) -> None:
         expected = self._register.assignment
+        assignments = Assignments(self._course, expected)
         sample = download.handins[:: -(-len(download.handins) // _SAMPLE)]
         found = Counter(
             name for each in sample for name in assignments.found_in(read_contents(each))
@@ -181,7 +207,7 @@ def _apply_sheet_times(register: Register, came_with_sheet: set[str]) -> None:
     """Moodle's times are on its worksheet, and belong to whatever was handed in last by then."""
     if has_other_numbers(register):
         return
-    times = {row.student: row.time for row in register.rows if row.time}
+    times = {row.work: row.time for row in register.rows if row.time}
     for sender in register.senders:
         time = times.get(sender.student)
         if not time or "moodle" not in sender.ids:

@@ -3,7 +3,8 @@
 import json
 
 from autograder.common.words import listed, one_line
-from autograder.lms.course_file import FILE_NAME
+from autograder.lms.course_file import FILE_NAME, CourseFile
+from autograder.lms.groups import how_to_share, share_work
 from autograder.lms.people import Person, has_other_numbers, identify
 from autograder.lms.register import Register, Row, Sender, other_registers
 from autograder.lms.student_ids import student_ids
@@ -16,11 +17,13 @@ def folder_sender(student: str) -> Sender:
     return Sender(f"folder {student}", "", ids={"folder": student}, alias=student, student=student)
 
 
-def match(course: Course, register: Register, same: dict[str, str], *, refile: bool) -> None:
+def match(course: Course, register: Register, settings: CourseFile, *, refile: bool) -> None:
     """Without `refile`, work stays under the id that it has, and rows follow it there."""
     registers = [*other_registers(course, register.assignment), register]
     registers.append(_outsiders(course, registers))
-    people, unknown = identify(sorted(registers, key=lambda each: each.order), same)
+    people, unknown = identify(
+        sorted(registers, key=lambda each: each.order), settings.same_student
+    )
     ids = student_ids(people, register)
     notes = []
     for person in people:
@@ -39,6 +42,9 @@ def match(course: Course, register: Register, same: dict[str, str], *, refile: b
             notes.append(
                 f"{listed(filed)} are one student. Grade again to bring their work together."
             )
+    notes += share_work(course, register, settings.groups.get(register.assignment, {}))
+    shared = {row.shares for row in register.rows if row.shares}
+    people = [p for p in people if not any(each.student in shared for each in p.senders(register))]
     for person in people:
         senders = person.senders(register)
         if senders and person.rivals and not person.rows(register):
@@ -86,7 +92,8 @@ def _not_on_the_sheet(people: list[Person], register: Register) -> list[str]:
         return [f"The sheet has no names by which to find {names}. Export it again with names."]
     return [
         f"Not found on the sheet, so graded but not exported: {names}. If one is there under "
-        f"another name, {_how_to_settle(strangers[0], 'their username or email')}."
+        f"another name, {_how_to_settle(strangers[0], 'their username or email')}. If it is a "
+        f"group, {how_to_share(register, strangers[0].student)}."
     ]
 
 

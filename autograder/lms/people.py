@@ -58,6 +58,11 @@ def normal(handle: str) -> str:
     return _plain(handle.lstrip("#"))
 
 
+def group_key(name: str) -> str:
+    """Platforms drop or change punctuation when they put a group's name into a file's."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
 def has_other_numbers(register: Register) -> bool:
     """Whether the sheet is Moodle's for another assignment: the same names, under other numbers."""
     senders = [sender for sender in register.senders if "moodle" in sender.ids]
@@ -69,7 +74,7 @@ def has_other_numbers(register: Register) -> bool:
 
 
 def _separately(register: Register) -> Iterable[Person]:
-    groups = {row.group for row in register.rows if row.group}
+    groups = {group_key(row.group) for row in register.rows if row.group}
     other_numbers = has_other_numbers(register)
     for record in register.records:
         ids = dict(record.ids)
@@ -77,7 +82,7 @@ def _separately(register: Register) -> Iterable[Person]:
             # Two rows of one sheet are two people, even if they have nothing but names.
             ids[f"{record.platform} row in {register.assignment}"] = record.key
         # A group's number is from another series than the participants'.
-        if other_numbers if isinstance(record, Row) else record.name in groups:
+        if other_numbers if isinstance(record, Row) else group_key(record.name) in groups:
             ids.pop("moodle", None)
         yield Person(
             [(register, record)],

@@ -9,7 +9,7 @@ from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.stored import Stored
 from autograder.model.course import Course
-from autograder.model.results import Note
+from autograder.model.results import Appraisal, Note
 
 FORMAT = 1
 
@@ -20,7 +20,7 @@ class Version:
 
     id: str  # from its content, so that it is known when it comes again
     arrival: int  # the order of taking in
-    has_work: bool  # a notebook that could be this assignment
+    has_work: bool = True  # False once the grader has found that it must not count
     source: str = ""  # the platform, and zip or folder: only dates from one source compare
     time: str = ""  # on the platform's clock, in ISO 8601
     zone: str = ""  # what the platform calls that clock, if it says
@@ -30,6 +30,8 @@ class Version:
     late: bool = False
     prefix: str = ""
     notes: tuple[Note, ...] = ()
+    appraisal: Appraisal = field(default_factory=Appraisal)  # only of a student who has several
+    given_times: tuple[str, ...] = ()  # from the course file, first seen while this one counted
 
 
 @dataclass
@@ -64,6 +66,12 @@ class Row:
     student: str = ""
     listed: bool = True  # on the latest sheet
     in_doubt: bool = False  # some work may or may not be theirs
+    shares: str = ""  # the id of the group whose work is theirs
+
+    @property
+    def work(self) -> str:
+        """The id under which the work that gives them their grade is filed."""
+        return self.shares or self.student
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """What the rest of the grader may ask about the class."""
 
+from collections import defaultdict
 from datetime import datetime
 
+from autograder.common.words import listed
 from autograder.lms.deadlines import Deadlines
 from autograder.lms.register import Row, Sender, load_register
 from autograder.lms.times import spell
@@ -15,10 +17,17 @@ def enrolments(course: Course, assignment_name: str) -> dict[str, Enrolment]:
     """Everyone who handed in through a download, and everyone else on the latest sheet."""
     register = load_register(course, assignment_name)
     rows = {row.student: row for row in sorted(register.rows, key=lambda row: row.listed)}
+    by_work = defaultdict(list)
+    for row in rows.values():
+        by_work[row.work].append(row)
     # Someone whose work may be filed under another id is not known to be missing.
-    expected = {id: Enrolment(r.name) for id, r in rows.items() if r.listed and not r.in_doubt}
+    expected = {
+        student: Enrolment(row.name)
+        for student, row in rows.items()
+        if row.listed and not (row.in_doubt or row.shares)
+    }
     return expected | {
-        student: _enrolment(senders, rows.get(student), has_sheet=bool(rows))
+        student: _enrolment(senders, by_work[student], has_sheet=bool(rows))
         for student, senders in register.senders_by_student().items()
     }
 
@@ -41,13 +50,17 @@ def former_ids(course: Course, assignment_name: str) -> dict[str, str]:
     }
 
 
-def _enrolment(senders: list[Sender], row: Row | None, has_sheet: bool) -> Enrolment:
+def _enrolment(senders: list[Sender], rows: list[Row], has_sheet: bool) -> Enrolment:
     notes = notes_on_versions(senders)
-    if has_sheet and row is None:
+    row = next((row for row in rows if not row.shares), None)
+    if any(each.shares for each in rows):
+        members = listed([each.name or each.student for each in rows], 50)
+        notes.append(Note(f"This is group work. Its grade goes to each of: {members}."))
+    if has_sheet and not rows:
         notes.append(Note("This work is not yet matched to a row of the grade sheet.", True))
     latest = in_order(senders)[-1]
-    if row and latest.time and row.time > latest.time:
-        when = spell(datetime.fromisoformat(row.time))
+    if latest.time and (time := max((each.time for each in rows), default="")) > latest.time:
+        when = spell(datetime.fromisoformat(time))
         text = f"The grade sheet shows a later hand-in ({when}), which was not in the download."
         notes.append(Note(text, attention=True))
     names = [row.name if row else "", *(sender.name for sender in senders)]

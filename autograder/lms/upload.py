@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 
 from autograder.common.words import counted, listed, one_line
 from autograder.lms.grade_column import maximum_of, read_number
@@ -12,28 +13,42 @@ from autograder.model.standing import Standing
 
 _EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
 _MISSING = "who handed in nothing"
+_UNDECIDED = (
+    "whose late penalty needs their time of handing in, under [handed_in.{}] in course.toml"
+)
 
 
 def fill_in(
-    sheet: Sheet, column: GradeColumn, register: Register, standings: list[Standing], out_of: float
+    sheet: Sheet,
+    column: GradeColumn,
+    register: Register,
+    standings: list[Standing],
+    out_of: float,
+    undecided: Set[str],
 ) -> list[Note]:
-    """Write each finished score into `sheet.table`, touch no other cell, and say what was done."""
+    """Write each finished score into `sheet.table`, touch no other cell, and say what was done.
+
+    `undecided` is the work whose late penalty is not yet known.
+    """
     maximum = maximum_of(column, sheet)
     scale = maximum / out_of if maximum and out_of else 1.0
     ceiling = maximum if maximum and sheet.platform.drops_grades_above_maximum else float("inf")
     decimal_mark = _decimal_mark(sheet, column)
     rows = {row.key: row for row in register.rows}
     by_student = {standing.student: standing for standing in standings}
-    filled, replaced, capped = [], [], []
+    filled: dict[str, Standing] = {}
+    replaced, capped = [], []
     left: dict[str, list[str]] = defaultdict(list)
     for line, listed_row in sheet.rows.items():
         row, before = rows[listed_row.key], sheet.values[line][column.index]
-        standing = by_student.get(row.student)
+        standing = by_student.get(row.work)
         if reason := _reason_to_leave(standing, row.in_doubt, before):
             left[reason].append(row.student)
+        elif row.work in undecided:
+            left[_UNDECIDED.format(register.assignment)].append(row.student)
         elif standing and standing.score is not None:
             grade = round(min(standing.score * scale, ceiling), 2)
-            filled.append(row.student)
+            filled[row.student] = standing
             capped += [row.student] * (round(standing.score * scale, 2) > ceiling)
             if (old := read_number(before)) != grade:
                 sheet.table.put(line, column.index, f"{grade:.2f}".replace(".", decimal_mark))
@@ -47,9 +62,11 @@ def fill_in(
         why = f"as {sheet.platform.name} ignores a grade above it"
         notes.append(Note(f"Held to the maximum, {why}: {listed(capped)}.", attention=True))
     for reason, students in left.items():
-        text = f"Left as on the sheet, {len(students):,} {reason}: {listed(students)}."
+        text = f"Left as on the sheet, {len(students):,} {reason}: {listed(students, 30)}."
         notes.append(Note(text, attention=reason != _MISSING))
-    return notes + _on_lateness([by_student[student] for student in filled])
+    if members := [student for student, standing in filled.items() if standing.student != student]:
+        notes.append(Note(f"With their group's grade: {listed(members)}."))
+    return notes + _on_lateness(filled)
 
 
 def _reason_to_leave(standing: Standing | None, in_doubt: bool, cell: str) -> str:
@@ -81,14 +98,14 @@ def _scaling(out_of: float, maximum: float | None) -> str:
     return f"scaled from {out_of:g} points to the sheet's maximum of {maximum:g}"
 
 
-def _on_lateness(exported: list[Standing]) -> list[Note]:
-    late = {each.student: each.lateness for each in exported if each.lateness}
+def _on_lateness(exported: dict[str, Standing]) -> list[Note]:
+    late = {student: each.lateness for student, each in exported.items() if each.lateness}
     penalised = [student for student, lateness in late.items() if lateness.share]
-    unsure = [student for student, lateness in late.items() if lateness.attention]
+    spared = [student for student, lateness in late.items() if not lateness.share]
     notes = []
     if penalised:
         notes.append(Note(f"With a late penalty already taken off: {listed(penalised)}."))
-    if unsure:
-        text = f"Marked late, but with no penalty, which needs their times: {listed(unsure)}."
+    if spared:
+        text = f"Late, but course.toml sets no due date or no penalty for them: {listed(spared)}."
         notes.append(Note(text, attention=True))
     return notes

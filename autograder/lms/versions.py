@@ -1,12 +1,15 @@
 """Which of the things that a student handed in counts."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from autograder.common.words import counted
 from autograder.lms.register import Sender, Version
-from autograder.model.results import Note
+from autograder.lms.times import spell
+from autograder.model.results import Appraisal, Note
 
 EARLIER = ".earlier"
+_MOST_TOLD = 3  # later uploads that are each given a note
 
 
 def in_order(senders: Iterable[Sender]) -> list[Version]:
@@ -22,26 +25,58 @@ def in_order(senders: Iterable[Sender]) -> list[Version]:
 
 
 def counting(senders: Iterable[Sender]) -> Version:
-    """The latest with a notebook in it: a PDF sent afterwards does not undo the work."""
+    """The latest real one: a PDF or a scratch notebook sent afterwards does not undo the work."""
     order = in_order(senders)
     return ([version for version in order if version.has_work] or order)[-1]
+
+
+def sort_out(senders: Iterable[Sender]) -> None:
+    """Decide from their appraisals which versions are real hand-ins."""
+    last_real = Appraisal()
+    for version in in_order(senders):
+        version.has_work = not _why_not(version.appraisal, last_real)
+        last_real = version.appraisal if version.has_work else last_real
 
 
 def notes_on_versions(senders: list[Sender]) -> list[Note]:
     order, chosen = in_order(senders), counting(senders)
     notes = list(chosen.notes)
+    place = order.index(chosen)
+    for later in order[place + 1 :][-_MOST_TOLD:]:
+        text = f"A later upload{_when(later)} does not count, so the hand-in before it"
+        reason = _why_not(later.appraisal, chosen.appraisal)
+        notes += [Note(f"{text}{_when(chosen)} was graded. {reason}".strip(), True), *later.notes]
+    earlier = order[:place]
+    fullest = max((version.appraisal.answers for version in earlier), default=0)
     kept = f"kept in the folder {EARLIER}"
-    others = [version for version in order if version is not chosen]
-    if chosen is not order[-1]:
-        text = "The latest hand-in has no notebook for this assignment, so the one before counts."
-        notes += [Note(f"{text} The latest is {kept}.", attention=True), *order[-1].notes]
-    elif any(_is_doubtful(chosen, other) for other in others if other.has_work):
+    if any(_is_doubtful(chosen, other) for other in earlier if other.has_work):
         text = f"The download does not show for certain which of {len(order)} hand-ins is the last."
         notes.append(Note(f"{text} Those that do not count are {kept}.", attention=True))
-    elif others:
-        earlier = counted(len(others), "earlier hand-in")
-        notes.append(Note(f"The latest hand-in counts, with {earlier} {kept}."))
+    elif chosen.appraisal.basis and chosen.appraisal.answers < fullest:
+        answers = counted(chosen.appraisal.answers, "answer")
+        text = f"The latest hand-in counts, though it has {answers}"
+        notes.append(Note(f"{text} and an earlier one, {kept}, has {fullest}.", attention=True))
+    elif earlier and chosen is order[-1]:
+        text = counted(len(earlier), "earlier hand-in")
+        notes.append(Note(f"The latest hand-in counts, with {text} {kept}."))
     return notes
+
+
+def _why_not(found: Appraisal, before: Appraisal) -> str:
+    """Why this is no real hand-in, given the last that was. Empty if it is one."""
+    if not found.basis or found.fault:
+        return found.fault
+    if not found.answers:
+        return "Its notebook has no answers in it."
+    if not found.is_handout and found.answers < before.answers:
+        return "It is not the assignment's notebook, and has fewer answers."
+    if found.graded_part == before.graded_part and found.files > before.files:
+        return "It only adds files that are not graded."
+    return ""
+
+
+def _when(version: Version) -> str:
+    return f" ({spell(datetime.fromisoformat(version.time))})" if version.time else ""
 
 
 def _by_platform(one: Version, other: Version) -> int:

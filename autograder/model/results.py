@@ -54,10 +54,24 @@ class ExerciseResult:
     problem: str = ""  # why it failed as a whole: a time-out, an error, a failed test
     steps: tuple[Step, ...] = ()
     pictures: tuple[str, ...] = ()  # PNG or JPEG data URIs that belong to a written answer
+    edition: str = ""  # the earlier edition whose figures it was graded by
+    unseen: bool = False  # it waits for a person, as the student's copy did not set it this way
 
     @property
     def key(self) -> Key:
         return self.notebook, self.id
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """What the grader can tell of a hand-in without running it."""
+
+    basis: str = ""  # the files and the grader that this holds for; empty if nobody has looked
+    fault: str = ""  # why no notebook of the assignment could be read
+    answers: int = 0
+    is_handout: bool = False  # it has the assignment's cells, not only names that it asks for
+    files: int = 0
+    graded_part: str = ""  # a digest of those files that a grade would depend on
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.words import listed
+from autograder.lms.deadlines import Deadlines
 from autograder.lms.feedback_zip import write_feedback_zip
 from autograder.lms.grade_column import find_column
 from autograder.lms.intake import take_in_sheet
@@ -44,7 +45,8 @@ def export(
             )
         register.save(course)
         standings = publish(course, assignment, solutions)
-        notes = fill_in(grade_sheet, target, register, standings, assignment.max_score)
+        undecided = Deadlines(course).undecided(name)
+        notes = fill_in(grade_sheet, target, register, standings, assignment.max_score, undecided)
         write_whole(out, grade_sheet.table.to_bytes())
         pages = out.with_name(f"{out.stem}-feedback.zip")
         notes += write_feedback_zip(course, register, grade_sheet.platform, pages)

@@ -118,7 +118,7 @@ def test_canvas_late_marker_costs_nothing_until_the_time_is_given(room):
 def test_work_without_a_time_is_reported_once_there_is_a_due_date(room):
     room.take_in(room.download("moodle", [handin(ADA)]))
     room.settings(rules())
-    assert "do not count as late: ada-quill. Give the times" in room.warnings()
+    assert "no penalty is worked out: ada-quill. Give the times" in room.warnings()
 
 
 def test_a_change_of_zone_moves_the_timestamps(room):

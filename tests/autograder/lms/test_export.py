@@ -99,6 +99,82 @@ def test_moodles_times_count_when_the_worksheet_comes_only_at_export(room):
     assert "penalty already taken off: tom-reed" in said
 
 
+LATE_POLICY = 'time_zone = "UTC"\ndue.ps1 = 2026-03-02\nlate.percent_per_day = 10\n'
+
+
+def test_canvass_late_work_has_no_grade_until_the_time_of_that_very_hand_in_is_given(room):
+    def cells(settings):
+        room.settings(settings)
+        out, said = exported(room, room.sheet("canvas", [ADA, TOM], grades={"treed": "3"}))
+        assert read_grades(out, "canvas")["aquill"] == "20.00"
+        return read_grades(out, "canvas")["treed"], said
+
+    graded(room, "canvas", {ADA: 1, TOM: 1}, [handin(ADA), handin(TOM, late=True)])
+    cell, said = cells("")
+    assert (cell, "no due date or no penalty for them: reedtom" in said) == ("20.00", True)
+    for extension in ("", "extensions.ps1.treed = 2026-03-05"):
+        cell, said = cells(LATE_POLICY + extension)
+        assert (cell, "under [handed_in.ps1] in course.toml: reedtom" in said) == ("3", True)
+    assert cells(LATE_POLICY + "handed_in.ps1.treed = 2026-03-03")[0] == "18.00"
+
+    graded(room, "canvas", {TOM: 1}, [handin(TOM, time=ON_TIME + timedelta(days=4), late=True)])
+    cell, said = cells(LATE_POLICY + "handed_in.ps1.treed = 2026-03-03")
+    assert (cell, "reedtom handed in again" in said) == ("3", True)
+    assert cells(LATE_POLICY + "handed_in.ps1.treed = 2026-03-06")[0] == "12.00"
+
+
+def test_a_time_that_cannot_be_read_holds_the_grade_back_too(room):
+    graded(room, "moodle", {ADA: 1})
+    room.settings(LATE_POLICY)
+    sheet = room.sheet("moodle", [ADA], [handin(ADA)])
+    sheet.write_bytes(sheet.read_bytes().replace(b"Monday, 2 March 2026", b"02/03/2026"))
+    out, said = exported(room, sheet)
+    assert read_grades(out, "moodle") == {"aquill": ""}
+    assert "needs their time" in said
+
+
+def test_a_moodle_groups_members_get_its_grade_and_its_lateness(room):
+    team = Student("Team", "3 Priors", "team", 58)
+    graded(room, "moodle", {team: 0.5})
+    room.settings(LATE_POLICY)
+    sheet = room.folder / "sheet.csv"
+    sheet.write_text(
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n"
+        "Participant 70058,Tom Reed,,Team 1,,20,-\n"
+        "Participant 2,Ada Quill,,Team_3: Priors,,20,3 March 2026 10:00\n"
+        "Participant 3,Bea Stone,,Team_3: Priors,,20,3 March 2026 10:00\n"
+    )
+    out, said = exported(room, sheet)
+    assert [line[4] for line in read_lines(out, "moodle")[1:]] == ["", "9.00", "9.00"]
+    assert "their group's grade: ada-quill, bea-stone" in said
+    assert (room.missing(), room.warnings()) == (["tom-reed"], "")
+    room.settings(LATE_POLICY + 'extensions.ps1."Bea Stone" = 2026-03-03')
+    out, _ = exported(room, sheet)
+    assert [line[4] for line in read_lines(out, "moodle")[1:]] == ["", "10.00", "10.00"]
+
+
+@pytest.mark.parametrize("platform", ["canvas", "blackboard", "brightspace"])
+def test_elsewhere_the_course_file_names_a_groups_members(room, platform):
+    team = Student("Team", "Three", "team3", ADA.number if platform == "canvas" else 900)
+    graded(room, platform, {team: 0.5, MING: 1})
+    sheet, work = room.sheet(platform, [ADA, ZOE, MING, TOM]), room.id_of("team3")
+    assert (
+        f'under [groups.ps1] in course.toml, add a line like "{work}" = ['
+        in exported(room, sheet)[1]
+    )
+    room.settings(f'[groups.ps1]\n"{work}" = ["aquill", "z_berg", "mli", "nobody"]')
+    out, said = exported(room, sheet)
+    assert read_grades(out, platform) == {
+        "aquill": "10.00",
+        "z_berg": "10.00",
+        "mli": "",
+        "treed": "",
+    }
+    assert "could have the grade of" in said
+    assert '"nobody", which is not one student' in said
+    assert "add a line" not in said
+
+
 def test_namesakes_get_no_grade_until_they_are_settled(room):
     graded(room, "brightspace", {ADA: 1, OTHER_ADA: 0.5})
     sheet = room.sheet("brightspace", [ADA, OTHER_ADA])

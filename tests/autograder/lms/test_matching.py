@@ -174,7 +174,7 @@ def test_a_moodle_groups_number_is_not_taken_for_a_participants(room):
     )
     room.take_in(room.files({"Team 3_58_assignsubmission_file/a.ipynb": notebook("ours")}), sheet)
     assert room.work() == {"team-3": "ours"}
-    assert "Not found on the sheet" in room.warnings()
+    assert room.missing() == ["tom-reed"]
 
 
 def test_a_roster_from_a_newer_release_is_refused(room):

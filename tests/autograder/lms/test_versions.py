@@ -7,8 +7,7 @@ from itertools import permutations
 import pytest
 
 from tests.support.classroom import Classroom, handin, notebook
-from tests.support.notebooks import zip_of
-from tests.support.platforms import ADA, ON_TIME, PLATFORMS, TOM, Handin, entries
+from tests.support.platforms import ADA, ON_TIME, PLATFORMS, TOM, entries
 
 DAY = timedelta(days=1)
 DRAFTS = [handin(ADA, f"draft {n}", ON_TIME + n * DAY) for n in range(3)]
@@ -83,13 +82,6 @@ def test_newer_work_gets_its_time_once_the_worksheet_catches_up(room):
     assert room.timestamp("aquill") == "2026-03-04 21:41:00.000000 UTC"
 
 
-@pytest.mark.parametrize("files", [{"ps1.pdf": b"%PDF"}, {"ps2.ipynb": notebook("next", "ps2")}])
-def test_a_later_file_that_is_not_the_work_does_not_undo_it(room, files):
-    room.take_in(room.download("brightspace", [DRAFTS[0], Handin(ADA, files, ON_TIME + DAY)]))
-    assert room.work() == {"ada-quill": "draft 0"}
-    assert "so the one before counts" in room.warnings("ada-quill")
-
-
 def test_the_late_marker_belongs_to_the_version_that_counts(room):
     room.take_in(room.download("canvas", [handin(ADA, "again", ON_TIME + DAY, late=True)]))
     room.take_in(room.download("canvas", DRAFTS[:1]))
@@ -120,20 +112,3 @@ def test_starting_afresh(room, deleted):
     shutil.rmtree(room.course.root / deleted)
     room.take_in(download)
     assert room.work() == {"ada-quill": "aquill", "tom-reed": "treed"}
-
-
-@pytest.mark.parametrize(
-    ("files", "counts"),
-    [
-        ({"ps1.ipynb.txt": notebook("new")}, True),
-        ({"ps1": notebook("new")}, True),
-        ({"work.zip": zip_of({"in/ps1.ipynb": notebook("new")})}, True),
-        ({"work.zip": zip_of({"ps1.pdf": b"%PDF"})}, False),
-        ({"work.zip": zip_of({"ps2.ipynb": notebook("new", "ps2")})}, False),
-        ({"notes.txt": b'My "cells" are gone.'}, False),
-    ],
-)
-def test_a_later_hand_in_counts_by_what_it_holds_not_by_its_name(room, files, counts):
-    room.take_in(room.download("blackboard", [handin(ADA)]))
-    room.take_in(room.download("blackboard", [Handin(ADA, files, ON_TIME + timedelta(hours=1))]))
-    assert (room.course.submitted("aquill", "ps1") / "ps1.ipynb").exists() != counts

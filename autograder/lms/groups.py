@@ -1,0 +1,81 @@
+"""Who shares the grade of a group's work: from Moodle's worksheet, or from the course file."""
+
+import re
+from collections import defaultdict
+
+from autograder.common.words import listed, one_line
+from autograder.lms.course_file import FILE_NAME
+from autograder.lms.handles import students_named
+from autograder.lms.people import group_key
+from autograder.lms.register import Register, Sender
+from autograder.model.course import Course
+
+
+def share_work(course: Course, register: Register, groups: dict[str, list[str]]) -> list[str]:
+    """Give each member's row its group's work, and return what the instructor must settle."""
+    work, notes = register.senders_by_student(), []
+    named = defaultdict(set)
+    for sender in register.senders:
+        named[group_key(sender.name)].add(sender.student)
+    shares = {
+        row.student: min(found)
+        for row in register.rows
+        if row.group and len(found := named[group_key(row.group)]) == 1
+    }
+    handles = {*groups, *(member for members in groups.values() for member in members)}
+    students = students_named(course, register, handles)
+    claims = defaultdict(set)
+    table = f"[groups.{register.assignment}] in {FILE_NAME}"
+    on_sheet = {row.student for row in register.rows}
+    for group, members in groups.items():
+        if students.get(group) not in work:
+            notes.append(
+                f'{table} has "{one_line(group)}", under which no work was handed in, so that '
+                "line does nothing. Use the work's id from grades.csv."
+            )
+            continue
+        for member in members:
+            if students.get(member) in on_sheet:
+                claims[students[member]].add(students[group])
+            elif on_sheet:
+                notes.append(
+                    f'{table} has "{one_line(member)}", which is not one student on the sheet, so '
+                    "gets no grade. Use their username or email."
+                )
+    shares |= {member: min(found) for member, found in claims.items()}
+    for row in register.rows:
+        shared = shares.get(row.student, row.student)
+        row.shares = "" if shared == row.student else shared
+        # Their own hand-in may be a draft or the better version: only the instructor knows.
+        rivals = {shared, *claims.get(row.student, ())} | ({row.student} & work.keys())
+        if len(rivals) > 1:
+            row.shares, row.in_doubt = "", True
+            notes.append(
+                f"{row.student} could have the grade of {' or '.join(sorted(rivals))}, so none is "
+                f"exported. Leave them one, under {table} or in submitted/."
+            )
+    if unclaimed := _groups_without_members(register):
+        notes.append(
+            f"{listed(unclaimed, 50)}: this looks like a group's work, but the download names only "
+            f"one member. For the others to get its grade, {how_to_share(register, unclaimed[0])}."
+        )
+    return notes
+
+
+def how_to_share(register: Register, work: str) -> str:
+    line = f'"{work}" = ["username", "username"]'
+    return f"under [groups.{register.assignment}] in {FILE_NAME}, add a line like {line}"
+
+
+def _groups_without_members(register: Register) -> list[str]:
+    """Canvas files a group's work under the group's name and the number of one of its members."""
+    rows = {row.student: row for row in register.rows}
+    shared = {row.shares for row in register.rows}
+
+    def is_groups(sender: Sender) -> bool:
+        if "canvas" not in sender.ids or sender.student not in rows:
+            return False
+        words = [word for name in rows[sender.student].names for word in re.findall(r"\w+", name)]
+        return bool(words) and not any(group_key(word) in group_key(sender.name) for word in words)
+
+    return sorted({s.student for s in register.senders if is_groups(s)} - shared)
