@@ -125,6 +125,12 @@ def build(unconfined: bool) -> None:
     help="For each cell or test. It is remembered; at first it is 10.",
 )
 @click.option("--force", is_flag=True, help="Grade again what has not changed. Marks are kept.")
+@click.option(
+    "--present-figures/--own-figures",
+    default=None,
+    help="Judge all work by the figures now in source/, or each copy by those that it was "
+    "released with. It is remembered until the figures change; at first it is their own.",
+)
 @_solutions
 @_unconfined
 def grade(name: str, **options: Any) -> None:

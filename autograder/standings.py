@@ -41,7 +41,7 @@ def each_standing(course: Course, assignment: Assignment, book: Gradebook) -> It
         found = answers(result)
         lines = tuple(
             Line(
-                exercise,
+                assignment.as_set(exercise, found[key].edition) if key in found else exercise,
                 found.get(key) or _ungraded(exercise),
                 _mark(entries.get(key), rubrics[key]),
             )

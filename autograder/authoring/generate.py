@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import ClearSolutions, SaveCells
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.common.errors import CourseError
@@ -20,12 +20,6 @@ from autograder.model.stamp import STAMP, checksum
 _FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
 _PLACES = ("db_url", "directory_structure", *(f"{folder}_directory" for folder in _FOLDERS))
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
-
-
-class StampRelease(NbGraderPreprocessor):
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        nb.metadata[STAMP] = {cell.id: checksum(cell.source) for cell in nb.cells if "id" in cell}
-        return nb, resources
 
 
 @dataclass(frozen=True)
@@ -66,7 +60,7 @@ def generate(course: Course, config: Config, path: Path) -> Versions:
     where = path.relative_to(course.root)
     notebook = source = master = _read(path, where)
     with chdir(course.root):
-        for kind in (*(step for step in steps if step is not StampRelease), StampRelease):
+        for kind in steps:
             if kind is ClearSolutions:
                 _give_ids(notebook)
                 source = copy.deepcopy(notebook)
@@ -81,6 +75,7 @@ def generate(course: Course, config: Config, path: Path) -> Versions:
                 cell = "".join(getattr(error, "__notes__", ()))
                 cause = str(error.__context__ or error).strip().splitlines()[0]
                 raise CourseError(f"{where}{cell}: {cause}") from error
+    notebook.metadata[STAMP] = {cell.id: checksum(cell.source) for cell in notebook.cells}
     return Versions(source, master, notebook)
 
 

@@ -5,33 +5,45 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograder.common.archive import ArchiveError, Entry
 from autograder.common.words import without_surrogates
 from autograder.grading.autograded import autograded_notebook
+from autograder.grading.editions.exams import Exam
+from autograder.grading.editions.papers import Paper
 from autograder.grading.findings import doubts, exercise_results, running_notes
 from autograder.grading.judging.planning import Plan, Rehearsal
 from autograder.grading.judging.proof import prove_confinement
 from autograder.grading.judging.session import Session
-from autograder.grading.judging.sitting import sit
+from autograder.grading.judging.sitting import Sitting, sit
 from autograder.grading.judging.source_code import statements
 from autograder.grading.judging.workspace import Workspace, import_from_source
 from autograder.grading.reading.choosing import Chooser
 from autograder.grading.reading.files import HandedIn
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
-from autograder.grading.restoring.matching import as_released
-from autograder.grading.restoring.restore import Restorer
+from autograder.grading.restoring.matching import Piece, as_released
+from autograder.grading.restoring.restore import Restored
+from autograder.grading.restoring.steps import Run, Test
 from autograder.grading.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.model.assignment import SourceNotebook
 from autograder.model.exchange import TIMESTAMP, parse_timestamp
-from autograder.model.results import ExerciseResult, Note, Result, Score
+from autograder.model.results import Appraisal, ExerciseResult, Note, Result, Score
 from autograder.sandbox import limits
 from autograder.sandbox.outside.launcher import Launcher
 
 MAX_OWN_FILES = 500
 MAX_OWN_BYTES = 100 * limits.MB
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
+
+
+class _Attempt(NamedTuple):
+    paper: Paper
+    restored: Restored
+    sitting: Sitting
+    found: list[ExerciseResult]
 
 
 @contextmanager
@@ -63,8 +75,7 @@ class Grader:
         if job.confined:
             with self._session({}) as session:
                 prove_confinement(session, course.notebooks(name)[0])
-        self._plans = {name: self._rehearse(source) for name, source in self._sources.items()}
-        self._restorers = {n: Restorer(s, self._plans[n].asked) for n, s in self._sources.items()}
+        self._exams = {n: Exam(job.assignment, s, self._rehearse) for n, s in self._sources.items()}
         cells = (cell for source in self._sources.values() for cell in source.cells)
         prose = "".join(cell.released for cell in cells if not cell.is_code)
         self._illustrations = {  # formgrader looks for them beside the notebook
@@ -91,24 +102,26 @@ class Grader:
         exercises: list[ExerciseResult] = []
         outputs = self._illustrations | handed_in.exchange_files(has_time=timestamp is not None)
         own_ids: list[str] = []
-        for name, source in self._sources.items():
+        for name, exam in self._exams.items():
             if chosen := choice.chosen.get(name):
-                restored = self._restorers[name].restore(chosen.notebook)
-                own_files = _files_beside(chosen.name, files, notes)
-                repairs += restored.repairs
+                copy, own_files = chosen.notebook, _files_beside(chosen.name, files, notes)
             else:
-                blank = Notebook([as_released(cell) for cell in source.cells], {})
-                restored, own_files = self._restorers[name].restore(blank), {}
+                copy, own_files = (
+                    Notebook([as_released(c) for c in self._sources[name].cells], {}),
+                    {},
+                )
                 repairs.append(Note(f"{name}.ipynb was not found, so it earns no points.", True))
-            with self._session(own_files) as session:
-                sitting = sit(session, self._plans[name], restored.steps)
-                found = list(exercise_results(source, self._plans[name], restored, sitting))
+            attempts = [self._attempt(paper, copy, own_files) for paper in exam.papers_for(copy)]
+            totals = [sum(result.score or 0 for result in each.found) for each in attempts]
+            paper, restored, sitting, found = attempts[totals.index(max(totals))]
+            found, on_figures = exam.reviewed(copy, paper, found, guessed=len(attempts) > 1)
+            repairs += restored.repairs if chosen else []
             exercises += found
-            notes += running_notes(sitting) + doubts(self._plans[name], restored, sitting)
+            notes += on_figures + running_notes(sitting) + doubts(paper.plan, restored, sitting)
             values = (verdict.value for verdict in sitting.verdicts.values())
             own_ids += [value.own_id for value in values if type(value) is Score and value.own_id]
             by_id = {result.id: result for result in found}
-            outputs[f"{name}.ipynb"] = autograded_notebook(source, restored, sitting, by_id)
+            outputs[f"{name}.ipynb"] = autograded_notebook(paper.source, restored, sitting, by_id)
         if exercises and not any(result.answer or result.pictures for result in exercises):
             notes.append(Note("No answers were found: this may be the blank notebook.", True))
         result = Result(
@@ -121,6 +134,37 @@ class Grader:
         )
         return Graded(result, outputs)
 
+    def appraise(self, task: Task) -> Graded:
+        files = [f for f in HandedIn.in_folder(task.folder).unpacked() if f.name != TIMESTAMP]
+        choice = self._chooser.choose(files)
+        if not choice.chosen:
+            fault = " ".join(_printable(note).text for note in choice.refusals)
+            return Graded(Result(task.student, "unreadable"), appraisal=Appraisal(fault=fault))
+        chosen = choice.chosen.items()
+        used = [
+            (c.notebook.cells, sorted(_files_beside(c.name, files, []).items())) for _, c in chosen
+        ]
+        restored = (self._exams[name].present.restorer.restore(c.notebook) for name, c in chosen)
+        appraisal = Appraisal(
+            answers=sum(len(candidate.answers) for _, candidate in chosen),
+            is_handout=any(map(_is_handout, restored)),
+            files=len(files),
+            graded_part=sha256(ascii(used).encode()).hexdigest()[:16],
+        )
+        return Graded(Result(task.student, "graded"), appraisal=appraisal)
+
+    def _attempt(self, paper: Paper, copy: Notebook, own_files: Mapping[Path, bytes]) -> _Attempt:
+        def trial(steps: list[Run | Test]) -> set[Piece]:
+            with self._session(own_files) as session:
+                runs = sit(session, paper.plan, steps).runs
+            return {piece for piece, run in runs.items() if run.error or run.lost}
+
+        restored = paper.restorer.restore(copy, trial)
+        with self._session(own_files) as session:
+            sitting = sit(session, paper.plan, restored.steps)
+            found = list(exercise_results(paper.source, paper.plan, restored, sitting))
+        return _Attempt(paper, restored, sitting, found)
+
     def _session(self, own_files: Mapping[Path, bytes]) -> Session:
         return Session(self._launcher, self._workspace, self._job.seconds, own_files)
 
@@ -131,8 +175,9 @@ class Grader:
             return Rehearsal(source, session).plan()
 
     def _answers_in(self, name: str, notebook: Notebook) -> tuple[str, ...]:
-        restored = self._restorers[name].restore(notebook)
-        code = (restored.texts[index] for index in self._plans[name].tests)
+        paper = self._exams[name].present
+        restored = paper.restorer.restore(notebook)
+        code = (restored.texts[index] for index in paper.plan.tests)
         is_ours = any(code) or any(p.origin is not None and not p.restored for p in restored.pieces)
         return tuple(filter(None, restored.texts.values())) if is_ours else ()
 
@@ -144,6 +189,12 @@ class Grader:
         for description, path in paths.items():
             with suppress(NotANotebook):
                 yield description, read_notebook(path.read_bytes()).cells
+
+
+def _is_handout(restored: Restored) -> bool:
+    """A few of the assignment's cells may have been pasted into any notebook."""
+    missing = [piece.restored for piece in restored.pieces if piece.origin is not None]
+    return 2 * sum(missing) < len(missing)
 
 
 def _read_timestamp(handed_in: HandedIn) -> tuple[str | None, list[Note]]:

@@ -54,7 +54,9 @@ def view(desk: Desk, place_id: str, names: dict[str, str] | None, shared: bool) 
             "earlier": parts.earlier(script, rubric, hide),
             "workings": parts.workings(workings, hide),
             "items": parts.items(rubric, desk.exercise),
-            "reference": parts.reference(desk.exercise),
+            "reference": parts.reference(
+                desk.assignment.as_set(desk.exercise, script.answer.edition)
+            ),
         },
     }
 

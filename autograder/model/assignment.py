@@ -1,6 +1,6 @@
 """An assignment as its source notebooks define it. Submissions have no say in any of this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from autograder.common.stored import Stored
@@ -78,6 +78,15 @@ class Exercise:
 
 
 @dataclass(frozen=True)
+class Edition:
+    """A notebook as it stood before its figures were changed. Students may have copies of it."""
+
+    id: str
+    notebook: SourceNotebook
+    exercises: tuple[Exercise, ...]
+
+
+@dataclass(frozen=True)
 class Assignment(Stored):
     name: str
     title: str
@@ -86,7 +95,17 @@ class Assignment(Stored):
     notebooks: tuple[SourceNotebook, ...]
     exercises: tuple[Exercise, ...]
     reader: str = ""  # a digest of the code that read the source
+    earlier: tuple[Edition, ...] = ()  # the oldest first
+    present_figures: bool = False  # the instructor wants every copy judged by the source's figures
 
     @property
     def max_score(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
+
+    def as_set(self, exercise: Exercise, edition: str) -> Exercise:
+        """The exercise in the words and figures of an edition, if one is named."""
+        exercises = (e for each in self.earlier if each.id == edition for e in each.exercises)
+        old = next((e for e in exercises if e.key == exercise.key), None) if edition else None
+        if old is None:
+            return exercise
+        return replace(exercise, prompt=old.prompt, givens=old.givens, solution=old.solution)

@@ -1,7 +1,7 @@
 """A released notebook's record of its own cells.
 
 With it, a cell that the instructor has changed or added since is not taken for a student's edit.
-It decides which notes are written, and never what a test is or what it is worth.
+It also helps to tell which recorded edition a copy is of. It never supplies a figure or a test.
 """
 
 import zlib

@@ -66,6 +66,15 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             lambda s: (note.text for note in s.result.notes if note.attention and s.lines),
         ),
         among(
+            "Not set as in source/",
+            "Their copy lacks these exercises, or has figures that are not on record. Put source/ "
+            f"back as they had it and grade again, or score them in {mark}. If they were told of "
+            "the change, grade with `--present-figures`.",
+            lambda s: (
+                f"“{x.exercise.title}”" for x in s.lines if x.result.unseen and x.score is None
+            ),
+        ),
+        among(
             "Marks reopened",
             f"The answer or its rubric changed after marking. {mark} shows the old mark.",
             lambda s: (f"“{line.exercise.title}”" for line in s.lines if line.mark.reopened),
@@ -95,6 +104,17 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             "Late",
             "Scores include the penalty. Deadlines and extensions are in `course.toml`.",
             lambda s: [s.lateness.text] if s.lateness and not s.lateness.attention else [],
+            urgent=False,
+        ),
+        among(
+            "Earlier figures",
+            "Their copies were released before the figures in source/ changed, and were graded by "
+            "their own. If that change was not meant, undo it before you build again.",
+            lambda s: (
+                f"“{x.exercise.title}”"
+                for x in s.lines
+                if x.result.edition and not x.exercise.written
+            ),
             urgent=False,
         ),
         among("Missing", "On the roster, with nothing handed in.", with_status("missing"), False),

@@ -2,19 +2,23 @@
 
 import json
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.authoring import handout
 from autograder.authoring.handout import Files
-from autograder.authoring.leaks import check_for_leaks
-from autograder.authoring.load import load_with_release
+from autograder.authoring.leaks import check_for_copies, check_for_markers
+from autograder.authoring.load import load_assignment, load_with_release
 from autograder.common.errors import CourseError
 from autograder.common.files import write_zip
 from autograder.grading.panel import available_cores, grade_all
 from autograder.grading.tasks import Job, Task
+from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.records.gradebook import Gradebook
+from autograder.workflows.editions import with_editions
 from autograder.workflows.lock import exclusive
 
 
@@ -23,33 +27,55 @@ def build(course: Course, unconfined: bool = False) -> Path:
     if not course.assignments():
         raise CourseError("There is no notebook in source/<assignment>/ to build from.")
     with exclusive(course):
-        jobs, releases = [], {}
-        for name in course.assignments():
-            assignment, notebooks = load_with_release(course, name)
-            supplies = {
-                p.as_posix(): (course.source(name) / p).read_bytes() for p in course.supplies(name)
-            }
-            releases[name] = supplies | notebooks | handout.library()
-            jobs.append(Job(course, assignment, confined=not unconfined))
-        everything = handout.chapters(course)
-        for name, files in releases.items():
-            everything |= handout.inside(name, files)
-
-        texts = {name: _text(name, content) for name, content in everything.items()}
-        for job in jobs:
-            check_for_leaks(job.assignment, texts)
-        with ThreadPoolExecutor(available_cores()) as threads:
-            list(threads.map(_check_scores, jobs, releases.values()))
-
-        with Gradebook(course) as book:
-            for job in jobs:
-                book.save_assignment(job.assignment)
-        for name, files in releases.items():
-            handout.write_files(course.release(name), files)
-            for stale in handout.files_in(course.release(name)).keys() - files.keys():
-                (course.release(name) / stale).unlink()
-        write_zip(course.students_zip, everything.items())
+        write_zip(course.students_zip, _release(course, course.assignments(), unconfined).items())
     return course.students_zip
+
+
+def build_only(course: Course, names: list[str]) -> None:
+    """As `build`, while other assignments may be unfinished. The caller holds the lock."""
+    files = _release(course, names, unconfined=False)
+    if course.students_zip.is_file():
+        write_zip(course.students_zip, files.items())
+
+
+def _release(course: Course, names: list[str], unconfined: bool) -> Files:
+    """Check and write these assignments, and return all that students now get."""
+    jobs, releases = [], {}
+    for name in names:
+        loaded, notebooks = load_with_release(course, name)
+        check_for_markers(loaded)
+        supplies = {
+            p.as_posix(): (course.source(name) / p).read_bytes() for p in course.supplies(name)
+        }
+        releases[name] = supplies | notebooks | handout.library()
+        jobs.append(Job(course, loaded, confined=not unconfined))
+    everything = handout.chapters(course)
+    for name in course.assignments():
+        files = releases.get(name) or handout.files_in(course.release(name))
+        everything |= handout.inside(name, files)
+
+    texts = {name: _text(name, content) for name, content in everything.items()}
+    for assignment in (*(job.assignment for job in jobs), *_others(course, names)):
+        check_for_copies(assignment, texts)
+    with ThreadPoolExecutor(available_cores()) as threads:
+        list(threads.map(_check_scores, jobs, releases.values()))
+
+    with Gradebook(course) as book:
+        for name, job in zip(names, jobs, strict=True):
+            book.save_assignment(with_editions(course, job.assignment, book.assignment(name)))
+    for name, files in releases.items():
+        handout.write_files(course.release(name), files)
+        for stale in handout.files_in(course.release(name)).keys() - files.keys():
+            (course.release(name) / stale).unlink()
+    return everything
+
+
+def _others(course: Course, names: list[str]) -> Iterator[Assignment]:
+    """Their solutions must not go out with these, either."""
+    for name in course.assignments():
+        if name not in names:
+            with suppress(CourseError):
+                yield load_assignment(course, name)
 
 
 def _text(name: str, content: bytes) -> str:

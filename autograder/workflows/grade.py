@@ -1,6 +1,6 @@
 """`bayes-course grade`: take in, grade what changed, and write feedback and reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.authoring.load import source_digest
@@ -24,6 +24,7 @@ from autograder.workflows.regrading import (
     job_for,
     regrade,
 )
+from autograder.workflows.resubmissions import settle_resubmissions
 from autograder.workflows.terminal import with_progress_bar
 
 
@@ -46,6 +47,7 @@ def grade(
     force: bool = False,
     unconfined: bool = False,
     solutions: bool | None = None,
+    present_figures: bool | None = None,
 ) -> GradingRun:
     # A wrong name or a fault in the course file is better found before anything is written.
     source_digest(course, name)
@@ -54,6 +56,8 @@ def grade(
     with exclusive(course):
         with Gradebook(course) as book:
             assignment = current_assignment(course, name, book)
+            if present_figures is not None:
+                assignment = replace(assignment, present_figures=present_figures)
             take_in(course, assignment, download, sheet)
             follow_renamed(course, name, book)
             students = course.students(name)
@@ -64,6 +68,7 @@ def grade(
                 )
             forget_departed(course, name, book)
             job = job_for(course, assignment, book, timeout, confined=not unconfined)
+            settle_resubmissions(job, jobs)
             causes = regrade(job, book, students, jobs, force, with_progress_bar)
             notes = notes_on_class(course, name, book)
         before = grades.read_bytes() if grades.is_file() else b""

@@ -5,16 +5,21 @@ from contextlib import contextmanager
 from fnmatch import filter as matching
 from pathlib import Path
 
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import (
+    Autograde,
+    BaseConverter,
+    GenerateAssignment,
+    GenerateFeedback,
+    NbGraderException,
+)
 from traitlets.config import Config
 
-from autograder.authoring import handout
-from autograder.authoring.generate import StampRelease
 from autograder.common.errors import CourseError
 from autograder.common.words import number
 from autograder.model.course import Course
 from autograder.pages.publish import publish
 from autograder.records.gradebook import Gradebook
+from autograder.workflows.build import build_only
 from autograder.workflows.lock import exclusive
 from autograder.workflows.regrading import (
     current_assignment,
@@ -26,19 +31,21 @@ from autograder.workflows.regrading import (
 
 def connect(config: Config, root: Path) -> None:
     """Called by the course's `nbgrader_config.py`."""
-    course = Course(root.resolve())
-
-    def add_library(assignment: str, **_: object) -> None:
-        handout.write_files(course.release(assignment), handout.library())
-
-    config.CourseDirectory.root = str(course.root)
-    config.GenerateAssignment.preprocessors.append(StampRelease)
-    config.GenerateAssignment.post_convert_hook = add_library
+    config.CourseDirectory.root = str(root.resolve())
+    # Its own steps release whatever a mistyped marker encloses.
+    GenerateAssignment.start = _generate_assignment
     # No setting reaches far enough. Before any preprocessor runs, nbgrader deletes the graded copy
     # of a renamed notebook, and records a submission worth 0 for one that it cannot read.
     Autograde.start = _autograde
     # Its own page shows what cells printed, which may repeat a hidden test's inputs.
     GenerateFeedback.start = _generate_feedback
+
+
+def _generate_assignment(command: GenerateAssignment) -> None:
+    with _course_of(command) as course:
+        names = _assignments(course, command)
+        build_only(course, names)
+        command.log.info("Checked and released: %s.", ", ".join(names))
 
 
 def _autograde(command: Autograde) -> None:
@@ -72,13 +79,13 @@ def _generate_feedback(command: GenerateFeedback) -> None:
             command.log.info("The feedback for %s is up to date.", name)
 
 
-def _assignments(course: Course, command: Autograde | GenerateFeedback) -> list[str]:
+def _assignments(course: Course, command: BaseConverter) -> list[str]:
     pattern = command.coursedir.assignment_id
     return matching(course.assignments(), pattern) or [pattern]
 
 
 @contextmanager
-def _course_of(command: Autograde | GenerateFeedback) -> Iterator[Course]:
+def _course_of(command: BaseConverter) -> Iterator[Course]:
     """Holds the course's lock, and reports an error in the way that nbgrader expects."""
     course = Course(Path(command.coursedir.root).resolve())
     try:

@@ -27,7 +27,10 @@ def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment
     saved = book.assignment(name)
     if saved and (saved.digest, saved.reader) == (source_digest(course, name), reader_digest()):
         return saved
-    return load_assignment(course, name)
+    loaded = load_assignment(course, name)
+    from autograder.workflows.editions import with_editions
+
+    return with_editions(course, loaded, saved)
 
 
 def graded_assignment(course: Course, name: str, book: Gradebook) -> Assignment:

@@ -20,6 +20,7 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 @dataclass(frozen=True)
 class Statement:
     code: CodeType
+    text: str  # without comments, and laid out in one way
     words: set[str]
     binds: set[str]
     modules: list[str]  # the ones that it imports
@@ -95,7 +96,8 @@ def _statement(node: ast.stmt) -> Statement:
         binds = {name.id for name in stored if isinstance(name.ctx, ast.Store)}
     return Statement(
         code=compile(ast.Module([node], []), "<set-up>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT),
-        words=words(ast.unparse(node)),
+        text=(text := ast.unparse(node)),
+        words=words(text),
         binds=binds,
         modules=modules,
         is_definition=isinstance(node, _DEFINITIONS + _IMPORTS),

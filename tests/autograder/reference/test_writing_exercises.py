@@ -74,7 +74,10 @@ def test_the_examples_build_grade_and_diagnose_and_their_numbers_change_in_one_p
     assert GUIDE.count("0.03") == 1
     save(notebook_from(GUIDE.replace("0.03", "0.2")), course.source("jars"))
     build(course)
-    assert [exercise.score for exercise in results(course)["right"]] == [0, 0, 3]
+    hand_in(course, "copier", "p_marked = 0.1046", "binned = 388", "")
+    graded = results(course)
+    assert [exercise.score for exercise in graded["right"]] == [3, 3, 3]
+    assert [exercise.score for exercise in graded["copier"]] == [0, 0, 0]
 
 
 def test_the_guide_lists_every_quantity():

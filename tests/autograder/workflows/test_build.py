@@ -1,13 +1,20 @@
 """`build` releases only what it has verified, and names the cell when it cannot."""
 
+import re
 import zipfile
 
 import pytest
+from nbgrader.apps import NbGraderAPI
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
 from autograder.authoring.handout import files_in
 from autograder.common.errors import CourseError
+from autograder.common.files import write_zip
 from autograder.model.course import Course
-from autograder.workflows.build import build
+from autograder.workflows.build import build, build_only
+from autograder.workflows.nbgrader_hooks import connect
 from tests.support.courses import new_course, run
 from tests.support.notebooks import ROOT, Notebook, answer, cell, hidden, tagged
 
@@ -27,6 +34,13 @@ FAULTS = {
     "misspelt_delimiter": (
         [ANSWER, tagged("t", "# begin hidden test\nassert posterior", points=1)],
         "cell t: students would see",
+    ),
+    "both_delimiters_mistyped": (
+        [
+            ANSWER,
+            tagged("t", "## BEGN HIDEN TESTS\nassert posterior\n## Hidden tests: stop", points=1),
+        ],
+        "cell t: students would see `## BEGN",
     ),
     "unclosed": (
         [tagged("a", "### BEGIN SOLUTION", solution=True), TEST],
@@ -62,6 +76,30 @@ def test_a_fault_is_named_and_nothing_is_released(tmp_path, fault):
     with pytest.raises(CourseError, match=f"(?s)hw.ipynb.*{message}"):
         build(course)
     assert not (tmp_path / "release").exists()
+
+
+@pytest.mark.parametrize("fault", ["misspelt_delimiter", "solution_in_prose", "blank_passes"])
+def test_formgraders_generate_button_makes_the_same_checks(tmp_path, monkeypatch, fault):
+    for command in (GenerateAssignment, Autograde, GenerateFeedback):
+        monkeypatch.setattr(command, "start", command.start)  # so that the hooks are undone
+    cells, message = FAULTS[fault]
+    Notebook.of(*cells).save(Course(tmp_path).source("hw") / "hw.ipynb")
+    connect(config := Config(), tmp_path)
+    outcome = NbGraderAPI(CourseDirectory(config=config), config=config).generate_assignment("hw")
+    assert not outcome["success"]
+    assert re.search(message, outcome["log"])
+    assert not (tmp_path / "release").exists()
+
+
+def test_generating_one_assignment_renews_the_zip_and_spares_an_unfinished_one(tmp_path):
+    course = Course(tmp_path)
+    Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    Notebook.of(cell("# begin solution\nx = 1")).save(course.source("draft") / "draft.ipynb")
+    write_zip(course.students_zip, [("hw/old.ipynb", b"")])
+    build_only(course, ["hw"])
+    with zipfile.ZipFile(course.students_zip) as archive:
+        assert [name for name in archive.namelist() if ".ipynb" in name] == ["hw/hw.ipynb"]
+    assert not course.release("draft").exists()
 
 
 def test_a_solution_in_a_file_beside_the_notebook_is_a_leak(tmp_path):
