@@ -12,6 +12,7 @@ from tests.support.chapters import (
     COURSE,
     WIDGET,
     disagreements,
+    numbers_in,
     read_chapter,
     words_shown,
 )
@@ -53,6 +54,31 @@ def test_it_has_aims_a_guess_predictions_practice_and_a_reference(number):
     assert {"guess", "explore", "practice"} <= calls
     for before, cell in zip(notebook.cells, notebook.cells[1:], strict=False):
         assert "**Predict.**" in before.source or not cell.source.startswith("explore.")
+
+
+@each_chapter
+def test_the_answer_to_a_prediction_is_folded_away_and_not_in_view(number):
+    notebook = read_chapter(number)
+    cells = notebook.cells
+    for index, cell in enumerate(cells):
+        if cell.source.startswith("explore."):
+            answer, following = cells[index + 1].source, cells[index + 2].source
+            assert answer.startswith("<details><summary>Check your prediction"), cell.id
+            assert answer.endswith("</details>"), cell.id
+            earlier = " ".join(before.source for before in cells[:index])
+            news = set(numbers_in(answer)) - set(numbers_in(earlier))
+            in_view = words_shown(notebook)[cell.id] + following.split("\n\n")[0]
+            assert not {n for n in news if "%" in n or "." in n} & set(numbers_in(in_view))
+
+
+def test_no_two_stored_practice_problems_are_the_same_story():
+    openings = [
+        words_shown(notebook)[cell.id].split(".")[0]
+        for notebook in map(read_chapter, range(1, 6))
+        for cell in notebook.cells
+        if cell.source.startswith("practice.")
+    ]
+    assert len(set(openings)) == len(openings)
 
 
 def test_every_explorer_is_used():

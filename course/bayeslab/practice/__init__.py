@@ -47,10 +47,11 @@ def _show(mix: Sequence[Kind], seed: int | None) -> None:
     if is_unattended():
         return
     # The saved notebook always holds the same sample, so running it again changes nothing.
-    sample = next(_problems(mix, seed or 0))
+    # Each mix has a story of its own, or one sample would answer the next.
+    sample = next(_problems(mix, mix[0].__name__ if seed is None else seed))
     show_live(Practice(_problems(mix, seed)), text.on_paper(sample))
 
 
-def _problems(mix: Sequence[Kind], seed: int | None) -> Iterator[Problem]:
+def _problems(mix: Sequence[Kind], seed: int | str | None) -> Iterator[Problem]:
     random = Random(seed)
     return (draw(kind, random) for kind in cycle(mix))

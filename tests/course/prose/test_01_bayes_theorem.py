@@ -7,6 +7,7 @@ from tests.support.chapters import disagreements, over, read_chapter
 
 P, H, FP = F("0.01"), F("0.99"), F("0.05")
 POSTERIOR = bayes(H, P, FP)
+BREAK_EVEN = probability_from_odds(FP / H)
 
 
 # fmt: off
@@ -30,8 +31,9 @@ def diagnostic_test():
     n, icons = 10_000, 1_000
     ill, well = n * P, n * (1 - P)
     true, false, evidence = ill * H, well * FP, total_probability(H, P, FP)
-    commoner, stricter, break_even = F("0.1"), F("0.04"), probability_from_odds(FP / H)
-    assert bayes(H, break_even, FP) == F(1, 2)
+    commoner, stricter = F("0.1"), F("0.04")
+    assert bayes(H, BREAK_EVEN, FP) == F(1, 2)
+    assert abs(probability_from_odds(FP / 1) - BREAK_EVEN) < 0.001
     return {
         "guess": [P, H, FP],
         "counting": [
@@ -53,7 +55,7 @@ def diagnostic_test():
         ],
         "theorem": [true, 0, P, H, evidence, POSTERIOR, P],
         "total": [H, P, FP, 1 - P, H * P, FP * (1 - P), evidence, true + false, n, H],
-        "after-curve": [break_even, break_even],
+        "after-curve": [probability_from_odds(FP / 10 / H)],
         "paradox": [H, H, 1 - FP, FP, P * H + (1 - P) * (1 - FP), 1 - P],
     }
 
@@ -68,7 +70,7 @@ def spam():
             joint, evidence, *over(bayes(h, p, f)),
             n, n * joint, n * false, n * joint, n * evidence,
         ],
-        "predict-curve": [h, f, h, bayes(h, p, f), H, POSTERIOR],
+        "predict-curve": [h, f, h, bayes(h, p, f), H, POSTERIOR, BREAK_EVEN, FP, FP / 10, 1],
     }
 
 

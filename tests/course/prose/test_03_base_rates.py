@@ -23,6 +23,7 @@ def mammography():
     def standard_error(women):
         return 100 * sqrt(posterior * (1 - posterior) / (women * evidence))
 
+    gain = standard_error(few) / standard_error(many)
     return {
         "frequencies": [
             1982, 1995, p, h, f,
@@ -30,11 +31,8 @@ def mammography():
             few * p * h, few * evidence, posterior,
             few * p * h, few * h, few, few * f, few,
         ],
-        "predict-population": [few, posterior],
-        "after-population": [
-            few * p * h, standard_error(few), many, standard_error(many),
-            many / few, standard_error(few) / standard_error(many),
-        ],
+        "predict-population": [few, posterior, standard_error(few), gain],
+        "after-population": [many, many / few, gain, few * p * h],
         "predictive": [
             many,
             true, missed, many * p,

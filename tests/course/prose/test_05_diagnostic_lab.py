@@ -30,7 +30,8 @@ def record(names):
 def one_measurement():
     everyone, radius = tumours.load(), TRAINING[RADIUS]
     cut = min(range(12, 18), key=lambda cut: ((radius > cut) != TRAINING.malignant).sum())
-    smallest = radius[TRAINING.malignant].min()
+    strict = 17
+    assert [positives(cases, strict)[1].sum() for cases in (TRAINING, HELD_OUT)] == [0, 1]
     (ill, well), (trained_ill, trained_well) = positives(HELD_OUT, cut), positives(TRAINING, cut)
     true, false, h, f = int(ill.sum()), int(well.sum()), ill.mean(), well.mean()
     low, high = binomtest(false, len(well)).proportion_ci(0.95, method="wilson")
@@ -38,14 +39,17 @@ def one_measurement():
     log_ratio = model.malignant[RADIUS].log_density(18) - model.benign[RADIUS].log_density(18)
     return {
         "data": [1995, len(everyone.names), len(everyone), int(everyone.malignant.sum())],
-        "choose": [cut],
-        "after-measurement": [smallest, positives(TRAINING, smallest)[1].mean()],
+        "choose": [cut, strict],
+        "after-measurement": [len(well), strict],
         "uncertainty": [h, trained_ill.mean(), f, trained_well.mean(), false, low, high, 0.95],
         "prevalence": [
             true, true + false, true / (true + false), HELD_OUT.malignant.mean(),
             0.01, 0.9, 0.5, 0.15,
         ],
-        "carry-over": [true / (true + false), *(bayes(h, 0.01, rate) for rate in (f, high, low))],
+        "after-screening": [
+            true / (true + false), bayes(h, 0.01, f), 0.01,
+            bayes(h, 0.01, high), bayes(h, 0.01, low),
+        ],
         "naive-bayes": [cut + 0.1, 25, 1],
         "classifier": [cut, 18, round(10 ** float(log_ratio), -2), cut],
     }
@@ -68,8 +72,8 @@ def many_measurements():
             0.5, 0.9, 9, 10, 0.9, 1 - 0.9, (1 - radius_confidence).sum(), radius_wrong.sum(),
         ],
         "after-choosing": [chosen_wrong.sum()],
+        "after-calibration": [alike_wrong.sum(), (1 - alike_confidence).sum(), 0.99],
         "overconfidence": [
-            (1 - alike_confidence).sum(), alike_wrong.sum(), 0.99,
             names, wrong.sum(), (1 - confidence).sum(), wrong[sure].sum(), 0.999, names,
         ],
     }

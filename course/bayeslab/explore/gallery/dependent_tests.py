@@ -35,7 +35,7 @@ def dependent_tests(
     false_alarm_rate: float,
 ) -> str:
     """The posterior after two positive tests, against the chance that the second only copies the
-    first. It runs from the answer for independent tests to the answer for one test alone.
+    first. A dashed line runs from the answer for independent tests to that for one test alone.
     """
 
     def joints(copied: float) -> tuple[float, float]:
@@ -46,14 +46,16 @@ def dependent_tests(
 
     plot = Plot(canvas, Scale(0, 1, 58, 340), Scale(0, 1, 236, 60))
     canvas.heading(LEFT, 16, f"P({story.h} | both tests positive)")
-    canvas.text(LEFT, 35, "dashed: if independent, and after one test", MUTED, size=11)
+    canvas.text(LEFT, 35, "dashed: an even fall from independent to exact copy", MUTED, size=11)
     plot.y_axis(PERCENT_TICKS)
     plot.x_axis(PERCENT_TICKS, "Chance that test 2 copies test 1")
-    for copied in 0.0, 1.0:
-        if (level := share(*joints(copied))) is not None:
-            plot.curve([0, 1], [level, level], MUTED, 1, dashed=True)
+    independent, copy = share(*joints(0)), share(*joints(1))
+    if independent is not None and copy is not None:
+        plot.curve([0, 1], [independent, copy], MUTED, 1, dashed=True)
     if (posterior := share(*joints(dependence))) is not None:
-        plot.curve(CURVE, [share(*joints(copied)) or 0 for copied in CURVE], ORANGE, 2.5)
+        # Only as far as the slider, so that the shape can be guessed at first.
+        drawn = [*(copied for copied in CURVE if copied < dependence), dependence]
+        plot.curve(drawn, [share(*joints(copied)) or 0 for copied in drawn], ORANGE, 2.5)
         plot.point(dependence, posterior)
 
     canvas.heading(BARS, 16, "What the results are worth")
