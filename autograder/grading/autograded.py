@@ -10,7 +10,8 @@ from typing import Any
 
 from autograder.grading.judging.sitting import Sitting
 from autograder.grading.restoring.matching import Piece
-from autograder.grading.restoring.restore import Restored, Test
+from autograder.grading.restoring.restore import Restored
+from autograder.grading.restoring.steps import Test
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.results import ExerciseResult
 from autograder.sandbox.outside.connection import CellRun

@@ -7,7 +7,7 @@ from autograder.grading.judging.planning import Plan
 from autograder.grading.judging.session import Session
 from autograder.grading.judging.testing import Verdict, quietly, run_test
 from autograder.grading.restoring.matching import Piece
-from autograder.grading.restoring.restore import Run, Test
+from autograder.grading.restoring.steps import Run, Test
 from autograder.grading.restoring.text import words
 from autograder.sandbox.outside.connection import CellRun
 

@@ -50,7 +50,7 @@ def read_notebook(content: bytes) -> Notebook:
         raise NotANotebook("has no notebook cells in it")
     if len(cells) > MAX_CELLS:
         raise NotANotebook(f"has more than the limit of {MAX_CELLS:,} cells")
-    read = [_cell(cell) for cell in cells]
+    read = [_cell(cell, is_old=bool(sheets)) for cell in cells]
     if sum(len(cell.text) for cell in read) > MAX_TEXT:
         raise NotANotebook(f"has more than the limit of {MAX_TEXT:,} characters in its cells")
     return Notebook(read, _field(_field(document, "metadata", dict), STAMP, dict))
@@ -85,9 +85,9 @@ def _parse(content: bytes) -> Any:
         raise NotANotebook("is truncated: it stops part of the way through") from None
 
 
-def _cell(cell: Any) -> Cell:
+def _cell(cell: Any, is_old: bool) -> Cell:
     is_code = _field(cell, "cell_type", str) == "code"
-    text = _text(cell, "source") or _text(cell, "input")
+    text = _text(cell, "source", is_old) or _text(cell, "input", is_old)
     pictures = []
     if not is_code:
         attached = [
@@ -110,9 +110,11 @@ def _cell(cell: Any) -> Cell:
     )
 
 
-def _text(owner: Any, key: str) -> str:
+def _text(owner: Any, key: str, is_old: bool = False) -> str:
     lines = _field(owner, key, list) or [_field(owner, key, str)]
-    text = "".join(line for line in lines if isinstance(line, str))
+    lines = [line for line in lines if isinstance(line, str)]
+    # Before nbformat 4, lines could be stored without their endings.
+    text = ("\n" if is_old and not any("\n" in line for line in lines) else "").join(lines)
     return without_surrogates(text).replace("\r\n", "\n").replace("\0", "")
 
 

@@ -1,13 +1,14 @@
 """Which source cell each of a student's cells is a version of: by id, by text, then by place."""
 
-from collections.abc import Mapping, Set
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rapidfuzz import fuzz
 
 from autograder.grading.reading.notebook import Cell, Notebook
-from autograder.grading.restoring.text import bound_names, code_in, is_python
+from autograder.grading.restoring.text import bound_names, code_in, is_python, without_comments
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.stamp import checksum, essence
 
@@ -25,6 +26,7 @@ class Piece:
     restored: bool = False  # it comes from the source, the student's being gone
     guessed: bool = False  # it was recognised without an id
     copy_of: int | None = None  # the answer cell that this far-off cell was copied from
+    stub_of: int | None = None  # the answer cell whose code, as released, is all that it holds
 
     @cached_property
     def code(self) -> str:
@@ -32,7 +34,11 @@ class Piece:
 
     @property
     def binds(self) -> set[str]:
-        return self._bound if self.edited else set()
+        return self._bound if self.edited and self.stub_of is None else set()
+
+    def is_landmark(self, source: Sequence[SourceCell]) -> bool:
+        """Tests are not: where a student has put one decides nothing."""
+        return self.origin is not None and not source[self.origin].is_test
 
     @cached_property
     def _bound(self) -> set[str]:
@@ -50,6 +56,8 @@ class Matcher:
             bound_names(cell.released) if cell.is_code and not cell.nbgrader else set()
             for cell in source.cells
         ]
+        self._stubs = {_bare(source.cells[index].released): index for index in asked}
+        self._stubs.pop("", None)
         self._by_grade_id = {c.grade_id: i for i, c in enumerate(source.cells) if c.grade_id}
         self._by_id = {cell.id: index for index, cell in enumerate(source.cells)}
 
@@ -60,7 +68,7 @@ class Matcher:
         ]
         self._match_by_text(pieces)
         for piece in pieces:
-            piece.edited = self._is_edited(piece, notebook)
+            self._compare(piece, notebook)
         pieces = [
             p for p in pieces if p.origin is not None or p.cell.text.strip() or p.cell.pictures
         ]
@@ -76,11 +84,21 @@ class Matcher:
     def _take_markdown_as_code(self, pieces: list[Piece]) -> None:
         """An added Markdown cell is run if it is Python, and gives what no other cell does."""
         own = [piece for piece in pieces if piece.origin is None and not piece.cell.is_code]
+        if not own:
+            return
         run = (piece for piece in pieces if piece.cell.is_code or piece.origin in self._asked)
-        missing = set().union(*self._asked.values()).difference(*(piece.binds for piece in run))
+        asked = Counter(name for names in self._asked.values() for name in names)
+        missing = asked - Counter(name for piece in run for name in piece.binds)
         for piece in own:
-            if piece.binds & missing and is_python(piece.code):
+            if piece.binds & missing.keys() and is_python(piece.code):
                 piece.cell = replace(piece.cell, text=piece.code, is_code=True)
+
+    def _compare(self, piece: Piece, notebook: Notebook) -> None:
+        piece.edited = self._is_edited(piece, notebook)
+        if piece.origin in self._asked and not piece.edited:
+            piece.stub_of = piece.origin
+        elif piece.edited and "NotImplementedError" in piece.cell.text:
+            piece.stub_of = self._stubs.get(_bare(piece.code))
 
     def _is_edited(self, piece: Piece, notebook: Notebook) -> bool:
         if piece.origin is None or (piece.cell.pictures and self._source[piece.origin].is_answer):
@@ -90,6 +108,7 @@ class Matcher:
             text == self._released[piece.origin]
             or checksum(text) == notebook.stamp.get(source.id)
             or (source.is_test and text == essence(source.source))
+            or (not source.is_code and text.split() == source.released.split())
         )
 
     def _match_by_text(self, pieces: list[Piece]) -> None:
@@ -99,7 +118,9 @@ class Matcher:
             for index, source in enumerate(self._source):
                 if index in taken or source.is_answer:
                     continue
-                unmatched = [piece for piece in pieces if piece.origin is None]
+                # Of equal matches, such as empty cells, the first after its neighbour is taken.
+                start = self._place_after(index, pieces)
+                unmatched = [p for p in pieces[start:] + pieces[:start] if p.origin is None]
                 scores = [self._similarity(piece, index) for piece in unmatched]
                 if scores and max(scores) >= least:
                     best = unmatched[scores.index(max(scores))]
@@ -154,48 +175,54 @@ class Matcher:
         for place, piece in enumerate(pieces):
             if piece.origin == index:
                 runs.setdefault(before, []).append(piece)
-            elif self._is_landmark(piece):
+            elif piece.is_landmark(self._source) or (runs and (piece.origin or 0) > index):
                 before = (piece.origin or 0, place)
         # The run in the right place follows the nearest earlier cell of the source.
         home = max(runs, key=lambda before: (before[0] if before[0] < index else -2, -before[1]))
-        return [piece for piece in runs[home] if piece.edited] or runs[home][:1]
+        parts = [piece for piece in runs[home] if piece.edited]
+        if index in self._asked and (code := [p.binds for p in parts if p.cell.is_code]):
+            # A part turned into text that gives nothing new is a note, or a try that was set aside.
+            given = set().union(*code)
+            parts = [piece for piece in parts if piece.cell.is_code or piece.binds - given]
+        return parts or runs[home][:1]
 
     def _match_by_place(self, index: int, pieces: list[Piece], notebook: Notebook) -> None:
         source, names = self._source[index], self._asked.get(index, set())
         others = set().union(*self._asked.values()) - names
-        fitting = [
-            piece
-            for piece in self._gap(index, pieces)
-            if piece.binds & names
-            or essence(piece.cell.text) == self._released[index]
-            or (piece.cell.is_code == source.is_code and not piece.binds & others)
-        ]
-        if fitting:
-            best = max(
-                fitting,
-                key=lambda p: (bool(p.binds & names), p.cell.is_code == source.is_code),
-            )
+
+        def fit(piece: Piece) -> tuple[bool, bool, bool]:
+            is_stub = essence(piece.cell.text) == self._released[index]
+            is_same_kind = piece.cell.is_code == source.is_code
+            gives = bool(piece.binds & names)
+            return is_stub, gives, is_same_kind and (gives or not piece.binds & others)
+
+        best = max(self._gap(index, pieces), key=fit, default=None)
+        if best and any(fit(best)):
             best.origin, best.guessed = index, True
-            best.edited = self._is_edited(best, notebook)
+            self._compare(best, notebook)
+
+    def _place_after(self, index: int, pieces: list[Piece]) -> int:
+        """Just below the nearest earlier cell of the source that survives."""
+        earlier = (
+            (piece.origin, place + 1)
+            for place, piece in enumerate(pieces)
+            if piece.origin is not None and piece.origin < index and piece.is_landmark(self._source)
+        )
+        return max(earlier, default=(0, 0))[1]
 
     def _gap(self, index: int, pieces: list[Piece]) -> list[Piece]:
         """The unmatched cells between this source cell's nearest surviving neighbours."""
-        earlier = [
-            (piece.origin, place)
-            for place, piece in enumerate(pieces)
-            if piece.origin is not None and piece.origin < index and self._is_landmark(piece)
-        ]
         gap = []
-        for piece in pieces[max(earlier)[1] + 1 if earlier else 0 :]:
+        for piece in pieces[self._place_after(index, pieces) :]:
             if piece.origin is None:
                 gap.append(piece)
-            elif piece.origin > index and self._is_landmark(piece):
+            elif piece.origin > index and piece.is_landmark(self._source):
                 break
         return gap
 
-    def _is_landmark(self, piece: Piece) -> bool:
-        """Tests are not: where a student has put one decides nothing."""
-        return piece.origin is not None and not self._source[piece.origin].is_test
+
+def _bare(code: str) -> str:
+    return "".join(without_comments(code).replace("'", '"').split())
 
 
 def as_released(cell: SourceCell) -> Cell:

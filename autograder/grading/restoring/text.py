@@ -2,7 +2,11 @@
 
 import ast
 import re
+import symtable
 import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
@@ -11,6 +15,14 @@ _TARGETS = re.compile(r"[\w\s,*]*")
 _IMPORT = re.compile(r"(?:import\s+\w|from\s+[\w.]+\s+import\s)[^(\\]*")
 _FENCED = re.compile(r"^ *```.*\n((?:(?! *```).*\n?)*)(?: *```.*)?", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"^(\w+ *= *\d+,)0+(?=[1-9]\d* *(?:#.*)?$)", re.MULTILINE)
+_STRAY_RAISE = re.compile(r"^( *)raise NotImplementedError\(\) *$(?=\n+\1\S)", re.MULTILINE)
+_MADE_A_HEADING = re.compile(r"\A#{1,6} (?=(?:def|class) .*\n[ \t])")  # by Jupyter's keys 1 to 6
+_COMMENT = re.compile(r"#.*")
+_NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e-?\d+)?")
+_FUNCTION = re.compile(r"^def +(\w+)", re.MULTILINE)
+_MAGIC = re.compile(r"^( *)(?:%time |[%!].*)", re.MULTILINE)
+_ACTION = re.compile(r"^(?!def |import |from )[^\s)#@]", re.MULTILINE)
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _PLACEHOLDERS = ("...", "None")
 _LONGEST_LINE = 1000
 _LONGEST_PARSED = 20_000
@@ -18,6 +30,18 @@ _LONGEST_PARSED = 20_000
 
 def words(code: str) -> set[str]:
     return set(_WORD.findall(code))
+
+
+def numbers(text: str) -> set[float]:
+    return set(map(float, _NUMBER.findall(text)))
+
+
+def functions(code: str) -> set[str]:
+    return set(_FUNCTION.findall(code))
+
+
+def without_comments(code: str) -> str:
+    return _COMMENT.sub("", code)
 
 
 def bound_names(code: str) -> set[str]:
@@ -43,6 +67,33 @@ def bound_names(code: str) -> set[str]:
     return names
 
 
+@dataclass(frozen=True)
+class Scope:
+    gives: frozenset[str] = frozenset()
+    takes: frozenset[str] = frozenset()  # from other cells, in its functions too
+    only_defines: bool = False
+
+
+@lru_cache(maxsize=256)
+def scope(code: str) -> Scope:
+    """The cell's global names. One that does not parse has none."""
+
+    def used(table: symtable.SymbolTable) -> Iterator[str]:
+        yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
+        for child in table.get_children():
+            yield from used(child)
+
+    code = _MAGIC.sub(r"\1", runnable(code)) if len(code) < _LONGEST_PARSED else ""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            table = symtable.symtable(code, "<cell>", "exec")
+        own = (s for s in table.get_symbols() if s.is_assigned() or s.is_imported())
+        gives = frozenset(symbol.get_name() for symbol in own)
+        return Scope(gives, frozenset(used(table)) - gives, not _ACTION.search(code))
+    except _UNPARSABLE:
+        return Scope()
+
+
 def import_lines(code: str) -> str:
     lines = (line.partition("#")[0] for line in code.splitlines() if "import" in line)
     statements = (part.strip() for line in lines for part in line.split(";"))
@@ -61,19 +112,27 @@ def imports_by_name(code: str) -> dict[str, str]:
 
 def code_in(markdown: str) -> str:
     """What is between its fences, or all of it if there are none."""
-    return "".join(_FENCED.findall(markdown)) or markdown
+    return "".join(_FENCED.findall(markdown)) or _MADE_A_HEADING.sub("", markdown)
 
 
 def is_python(code: str) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             return len(code) < _LONGEST_PARSED and bool(ast.parse(code).body)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except _UNPARSABLE:
         return False
 
 
-def with_parsable_commas(code: str) -> str:
-    """`p = 0,25` is a tuple, which tests recognise, but `p = 0,025` is a syntax error."""
+def has_stray_raise(code: str) -> bool:
+    """Whether the stub's `raise NotImplementedError()` was left above the code that replaces it."""
+    return "NotImplementedError" in code and bool(_STRAY_RAISE.search(without_comments(code)))
+
+
+def runnable(code: str) -> str:
+    """The code without two slips that would stop it, with every line where it was."""
+    if has_stray_raise(code):
+        code = _STRAY_RAISE.sub("", code)
+    # `p = 0,25` is a tuple, which tests recognise, but `p = 0,025` is a syntax error.
     return _DECIMAL_COMMA.sub(r"\1", code)
 
 

@@ -11,13 +11,43 @@ from tests.support.notebooks import RIGHT, Notebook, blank, cell, solved
 FIRST, SECOND = RIGHT["fraud"].split("\n")
 STUB = {name: blank()[name]["source"] for name in RIGHT}
 WRONG = "p_flagged = 0.5\np_fraud_given_flagged = 0.123"
-PROSE = "Typed **somewhere** else."
+PROSE = "It was typed **somewhere** else."
+TRANSPOSED = f"{FIRST}\np_fraud_given_flagged = 0.95"  # the self-check rejects this
+MISWORKED = f"{FIRST}\np_fraud_given_flagged = 0.02 * 0.95 / p_flagged / 2"  # but not this
+GUESS = "p_flagged = 0.0377\np_fraud_given_flagged = 0.123"  # nor this
+NO_REFUSAL = "def posterior_if_absent(h, p, f):\n    return 0.1"
 USES_GIVENS = "p_winner = 0.082\np_spam_given_winner = p_spam * 0.25 / p_winner"
 USES_MATH = "p_winner = math.fsum([0.075, 0.007])\np_spam_given_winner = 0.075 / p_winner"
 
 
 def repaired(work, note, score=FULL, **more):
     return Case(work, score, "repaired", note, **more)
+
+
+def below_check(first, *later):
+    work = solved(fraud=first)
+    for source in reversed(later):
+        work.add("test_fraud", source)
+    return work
+
+
+def unwritten():
+    return solved(ids_explain=STUB["ids_explain"])
+
+
+def shown(work):
+    return repaired(work, "shown to the marker", attention=True, told="somewhere")
+
+
+def merged(work, kept, gone):
+    both = (work[name]["source"] for name in sorted((kept, gone), key=work.place))
+    return work.fill(**{kept: "\n\n".join(both)}).delete(gone)
+
+
+def with_raw_copy():
+    work = solved().copy("fraud", WRONG)
+    work.cells[work.place("fraud") + 1]["cell_type"] = "raw"
+    return work
 
 
 def old_schema():
@@ -38,7 +68,7 @@ CASES = {
     ),
     "stub_left_below": repaired(solved().copy("absent", STUB["absent"]), "copied"),
     "answer_split": repaired(solved(fraud=FIRST).copy("fraud", SECOND), "copied or split"),
-    "split_untagged": repaired(solved(fraud=FIRST).add("fraud", SECOND), "found in another cell"),
+    "split_untagged": repaired(solved(fraud=FIRST).add("fraud", SECOND), "goes on in another cell"),
     "split_past_check": repaired(solved(fraud=FIRST).add("test_fraud", SECOND), "another cell"),
     "copy_far_below": repaired(
         solved().copy("fraud", WRONG, after="hand_in"), "another value", attention=True
@@ -69,7 +99,7 @@ CASES = {
     "answer_deleted_but_elsewhere": repaired(
         solved().delete("winner").add("hand_in", RIGHT["winner"]), "found in another cell"
     ),
-    "answer_as_markdown": repaired(solved().retype("absent", "markdown"), "was run as code"),
+    "answer_as_markdown": repaired(solved().retype("absent", "markdown"), "run as code"),
     "answer_fenced": repaired(
         solved(ids=f"```python\n{RIGHT['ids']}\n```").retype("ids", "markdown"), "run as code"
     ),
@@ -104,11 +134,60 @@ CASES = {
         note="What was typed near it could not be graded",
         attention=True,
     ),
-    "corrected_below_check": Case(
-        solved(fraud=WRONG).add("test_fraud", RIGHT["fraud"]),
+    "reworked_below_check": repaired(below_check(GUESS, RIGHT["fraud"]), "later one counted"),
+    "rejected_then_corrected": repaired(
+        below_check(TRANSPOSED, "p_fraud_given_flagged = 0.04539"), "later one counted"
+    ),
+    "corrected_then_shown_in_percent": repaired(
+        below_check(TRANSPOSED, SECOND, "p_fraud_given_flagged *= 100"), "later one counted"
+    ),
+    "function_corrected_below_check": repaired(
+        solved(absent=NO_REFUSAL).add("test_absent", RIGHT["absent"]), "later one counted"
+    ),
+    "last_try_counts_not_the_best": repaired(
+        below_check(WRONG, RIGHT["fraud"], MISWORKED), "More than one", FULL - 2, attention=True
+    ),
+    "second_guess_earns_nothing": Case(
+        below_check(GUESS, "p_flagged = 0.02093\np_fraud_given_flagged = 0.04539"),
         FULL - 3,
         note="More than one cell gives p_flagged",
         attention=True,
+    ),
+    "what_if_with_other_givens": Case(below_check(RIGHT["fraud"], f"p_fraud = 0.2\n{FIRST}")),
+    "what_if_with_other_figures": Case(below_check(RIGHT["fraud"], FIRST.replace("0.001", "0.2"))),
+    "wrong_method_tried_out": Case(below_check(RIGHT["fraud"], TRANSPOSED)),
+    "name_reused_after_a_new_cell": repaired(
+        below_check(STUB["fraud"], RIGHT["fraud"], GUESS), "found in another cell"
+    ),
+    "code_at_the_top": repaired(
+        solved(winner=STUB["winner"]).add("title", USES_GIVENS), "relies on a cell below it"
+    ),
+    "working_above_the_prompt": repaired(
+        solved(winner="p_winner = 0.082\np_spam_given_winner = joint / p_winner").add(
+            "test_fraud", "joint = p_spam * p_winner_given_spam"
+        ),
+        "relies on a cell below it",
+    ),
+    "import_at_the_end": Case(solved(winner=USES_MATH).add("hand_in", "import math")),
+    "raise_left_above": repaired(solved().prepend("fraud", STUB["fraud"]), "leftover line"),
+    "made_a_heading": repaired(
+        solved(absent=f"## {RIGHT['absent']}").retype("absent", "markdown"), "run as code"
+    ),
+    "try_set_aside_as_raw": repaired(with_raw_copy(), "copied"),
+    "stub_below_without_ids": repaired(
+        solved(absent=f"# See above.\n{STUB['absent']}")
+        .add("absent_givens", RIGHT["absent"])
+        .strip(ids=True),
+        "text and place",
+    ),
+    "check_merged_in": repaired(merged(solved(), "ids", "test_ids"), "test_ids was merged"),
+    "givens_merged_in": repaired(merged(solved(), "ids", "ids_givens"), "ids_givens was merged"),
+    "answer_moved": repaired(solved().move("fraud", 99), "fraud was moved", never=["test cell"]),
+    "answer_in_its_place": repaired(
+        solved().add("ids", RIGHT["ids"]).delete("ids"), "stands there instead", never=["metadata"]
+    ),
+    "several_tests_deleted": repaired(
+        solved().delete("test_fraud", "test_ids"), "cells test_fraud and test_ids were deleted"
     ),
     "import_in_locked_cell_below": repaired(
         solved(winner=USES_MATH).prepend("test_winner", "import math"), "test_winner was edited"
@@ -127,27 +206,24 @@ CASES = {
         "recognised by their names",
         attention=True,
     ),
-    "helper_below_check": Case(
+    "helper_below_check": repaired(
         solved(absent="def posterior_if_absent(*given):\n    return helper(*given)").add(
             "test_absent", RIGHT["absent"].replace("posterior_if_absent", "helper")
-        )
+        ),
+        "relies on a cell below it",
     ),
-    "prose_in_new_cell": repaired(
-        solved(ids_explain=STUB["ids_explain"]).add("ids_explain", PROSE, "markdown"),
-        "shown to the marker",
-        attention=True,
-        told="somewhere",
+    "prose_in_new_cell": shown(unwritten().add("ids_explain", PROSE, "markdown")),
+    "prose_in_prompt": shown(unwritten().prepend("ids_explain_prompt", PROSE)),
+    "prose_in_next_prompt": shown(unwritten().prepend("absent_prompt", PROSE)),
+    "prose_above_prompt": shown(unwritten().add("test_ids", PROSE, "markdown")),
+    "prose_at_the_end": shown(solved().delete("ids_explain").add("hand_in", PROSE, "markdown")),
+    "prose_in_comments_at_the_end": shown(unwritten().add("hand_in", f"# {PROSE}")),
+    "prose_on_topic_at_the_top": shown(
+        unwritten().add("title", f"{PROSE} Engineers on duty would suffer fatigue.", "markdown")
     ),
-    "prose_in_prompt": repaired(
-        solved(ids_explain=STUB["ids_explain"]).prepend("ids_explain_prompt", PROSE),
+    "prose_pointed_to": repaired(
+        solved(ids_explain="See the end.").add("hand_in", f"{PROSE} " * 4, "markdown"),
         "shown to the marker",
-        attention=True,
-        told="somewhere",
-    ),
-    "prose_at_the_end": repaired(
-        solved().delete("ids_explain").add("hand_in", PROSE, "markdown"),
-        "shown to the marker",
-        attention=True,
         told="somewhere",
     ),
     "prose_as_code": Case(
@@ -161,7 +237,7 @@ CASES = {
     ),
     "givens_deleted": repaired(
         solved(winner=USES_GIVENS).delete("winner_givens"),
-        "has been put back",
+        "winner_givens was deleted, and put back",
     ),
     "givens_changed_to_fit": repaired(
         solved(
@@ -171,7 +247,7 @@ CASES = {
         "fraud_givens was edited",
         FULL - 3,
     ),
-    "name_reused_at_once": Case(solved().add("test_fraud", WRONG)),
+    "name_reused_at_once": Case(solved().add("test_fraud", GUESS)),
     "name_reused_in_next_answer": Case(solved(winner=f"{RIGHT['winner']}\n{WRONG}")),
     "name_reused_at_the_end": Case(solved().add("hand_in", "posterior_if_absent = None")),
     "everything_at_once": repaired(
@@ -190,9 +266,21 @@ CASES = {
 }
 
 
+REMARK = "First I add the two ways in which it can happen, and then I divide."
+WRAPPED = blank()["ids_explain_prompt"]["source"].replace(", ", ",\n")
+NOT_WRITTEN = {
+    "name_at_the_top": Case(unwritten().add("title", "Ada Byron, in Tuesday's class", "markdown")),
+    "remark_on_another_exercise": Case(unwritten().add("test_fraud", REMARK, "markdown")),
+    "comment_in_the_last_exercise": Case(unwritten().add("absent", f"# {REMARK}")),
+    "thanks_at_the_end": Case(unwritten().add("hand_in", "Thanks, that was fun!", "markdown")),
+    "prompt_merged_in": Case(merged(unwritten(), "ids_explain", "ids_explain_prompt")),
+    "prompt_wrapped": Case(unwritten().fill(ids_explain_prompt=WRAPPED)),
+}
+
+
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    return GradedCases(tmp_path_factory.mktemp("cells"), CASES)
+    return GradedCases(tmp_path_factory.mktemp("cells"), CASES | NOT_WRITTEN)
 
 
 @pytest.mark.parametrize("student", CASES)
@@ -203,6 +291,12 @@ def test_score_status_and_message(graded, student):
 @pytest.mark.parametrize("student", CASES)
 def test_the_written_answer_waits_for_a_person(graded, student):
     assert graded.rows[student]["unmarked"] == "1"
+
+
+@pytest.mark.parametrize("student", NOT_WRITTEN)
+def test_prose_that_cannot_be_the_answer_keeps_no_marker_waiting(graded, student):
+    graded.check(student)
+    assert graded.rows[student]["unmarked"] == "0"
 
 
 def test_nbgrader_reads_the_same_scores_from_the_autograded_notebooks(graded):

@@ -29,6 +29,15 @@ def version_3():
     return nbformat.writes(nbformat.reads(GOOD.decode(), 4), version=3).encode()
 
 
+def version_2():
+    """Its lines have no endings."""
+    document = json.loads(version_3()) | {"nbformat": 2}
+    for each in document["worksheets"][0]["cells"]:
+        key = "input" if each["cell_type"] == "code" else "source"
+        each[key] = "".join(each[key]).splitlines()
+    return json.dumps(document).encode()
+
+
 def from_colab():
     work = solved()
     work.document["metadata"] = {
@@ -117,6 +126,7 @@ CASES = {
     "crlf": Case(saved_as(GOOD.replace(b"\n", b"\r\n").replace(b"\\n", b"\\r\\n"))),
     "one_line": Case(saved_as(json.dumps(solved().document).encode())),
     "version_3": Case(saved_as(version_3())),
+    "version_2": Case(saved_as(version_2())),
     "colab": Case(from_colab()),
     "many_pictures": Case(with_pictures(25)),
     "bad_timestamp": Case(
