@@ -49,16 +49,16 @@ class _Attempt(NamedTuple):
 @contextmanager
 def open_grader(job: Job) -> Iterator["Grader"]:
     """Only a judge's process may do this: it changes the working folder and the import path."""
-    cells = [cell for notebook in job.assignment.notebooks for cell in notebook.cells]
+    notebooks = job.assignment.notebooks
+    released = [cell.released for notebook in notebooks for cell in notebook.cells if cell.is_code]
     modules = {
         module
-        for cell in cells
-        if cell.is_code
-        for statement in statements(cell.released)
+        for code in released
+        for statement in statements(code)
         for module in statement.modules
         if not module.startswith("autograder")
     }
-    with Launcher([job.course.root], sorted(modules), job.confined) as launcher:
+    with Launcher([job.course.root], sorted(modules), released, job.confined) as launcher:
         os.chdir(launcher.folder)
         tempfile.tempdir = str(launcher.folder)
         import_from_source(launcher.folder, job.course.source(job.assignment.name))

@@ -23,7 +23,7 @@ import numpy.random  # NumPy would otherwise load it late, in every worker
 import psutil
 
 from autograder.sandbox import limits, scratch
-from autograder.sandbox.inside.shell import Shell
+from autograder.sandbox.inside.shell import Shell, compile_cell
 from autograder.sandbox.inside.worker import Worker
 from autograder.sandbox.wire.channel import Channel
 from autograder.sandbox.wire.patches import copy_of_builtins
@@ -34,7 +34,7 @@ def main() -> None:
     replies = Channel(control)
     setup = replies.receive()
     folder = Path(setup["scratch"])
-    shell = _warm_up(folder, setup["preload"])
+    shell = _warm_up(folder, setup["preload"], setup["cells"])
     memory = psutil.Process().memory_info().vms + limits.MEMORY
     try:
         confine_worker = _confine(setup, folder)
@@ -63,12 +63,15 @@ def main() -> None:
     scratch.empty(folder)
 
 
-def _warm_up(folder: Path, preload: list[str]) -> Shell:
+def _warm_up(folder: Path, preload: list[str], cells: list[str]) -> Shell:
     os.chdir(folder)
     shell = Shell.start(str(folder))
     for module in preload:
         with suppress(Exception):  # the cell that imports it will say what is wrong
             importlib.import_module(module)
+    for code in cells:
+        with suppress(Exception):
+            compile_cell(code)
     # matplotlib loads its backend and fonts when it first draws.
     shell.run("__import__('matplotlib.pyplot').pyplot.figure().text(0, 0, 'warm')")
     shell.user_ns.pop("_", None)

@@ -7,7 +7,9 @@ import io
 import sys
 from base64 import b64encode
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import cache
 from traceback import walk_tb
+from types import CodeType
 from typing import Any
 
 import ipywidgets
@@ -86,15 +88,12 @@ class Shell(InteractiveShell):
     def run(self, code: str) -> dict[str, Any]:
         printed = Printed(limits.PRINTED)
         failure = None
-        self.execution_count += 1
-        filename = f"<cell {self.execution_count}>"
-        remember_source(filename, code)
         _close_figures()  # those that a test had drawn would show its inputs
         with redirect_stdout(printed), redirect_stderr(printed):
             try:
-                self._execute(code, filename)
+                self._execute(code)
             except BaseException as error:
-                failure = _describe(error, filename)
+                failure = _describe(error, _filename(code))
             pictures = _take_pictures()
         return {
             "printed": printed.getvalue(),
@@ -103,26 +102,36 @@ class Shell(InteractiveShell):
             "error": failure,
         }
 
-    def _execute(self, code: str, filename: str) -> None:
-        try:
-            # Most cells are plain Python, and IPython's rewriting costs more than running them.
-            tree = ast.parse(code)
-        except SyntaxError:
-            tree = ast.parse(self.transform_cell(code))
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr):
-            tree.body.pop()
-        self._evaluate(tree, filename, "exec")
-        if isinstance(last, ast.Expr):
-            value = self._evaluate(ast.Expression(last.value), filename, "eval")
-            if value is not None:
-                self.user_ns["_"] = value
-                print(repr(value))
+    def _execute(self, code: str) -> None:
+        value = None
+        for part in compile_cell(code):
+            value = eval(part, self.user_ns)
+            if part.co_flags & inspect.CO_COROUTINE:
+                value = self.loop_runner(value)
+        if value is not None:
+            self.user_ns["_"] = value
+            print(repr(value))
 
-    def _evaluate(self, tree: Any, filename: str, mode: str) -> Any:
-        code = compile(tree, filename, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        value = eval(code, self.user_ns)
-        return self.loop_runner(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+@cache
+def compile_cell(code: str) -> list[CodeType]:
+    """The cell's statements and, if it ends in one, the expression that Jupyter would show."""
+    filename, flags = _filename(code), ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    remember_source(filename, code)
+    try:
+        # Most cells are plain Python, and IPython's rewriting costs more than running them.
+        tree = ast.parse(code)
+    except SyntaxError:
+        tree = ast.parse(Shell.instance().transform_cell(code))
+    shown = []
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        tree.body.pop()
+        shown = [compile(ast.Expression(last.value), filename, "eval", flags)]
+    return [compile(tree, filename, "exec", flags), *shown]
+
+
+def _filename(code: str) -> str:
+    return f"<cell {hash(code) % 2**32:x}>"
 
 
 def _ignore(*_: Any, **__: Any) -> None:

@@ -30,7 +30,10 @@ def cannot_confine(reason: str) -> CourseError:
 class Launcher:
     """Starts workers one at a time, all in the same scratch folder."""
 
-    def __init__(self, private: Sequence[Path], preload: Sequence[str], confined: bool) -> None:
+    def __init__(
+        self, private: Sequence[Path], preload: Sequence[str], cells: Sequence[str], confined: bool
+    ) -> None:
+        """Workers start with the `preload` modules imported, and the released `cells` compiled."""
         self.folder = Path(tempfile.mkdtemp(prefix="bayes-course-")).resolve()
         self._control, theirs = socket.socketpair()
         self._replies = Channel(self._control)
@@ -49,6 +52,7 @@ class Launcher:
             {
                 "scratch": str(self.folder),
                 "preload": preload,
+                "cells": cells,
                 "confined": confined,
                 "readable": list(map(str, access.readable)),
                 "listable": list(map(str, access.listable)),
