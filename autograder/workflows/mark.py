@@ -18,7 +18,8 @@ def mark(course: Course, name: str, port: int | None = None, open_browser: bool 
     from autograder.marking.server import make_server
 
     server = make_server(MarkingSession(course, name), port, open_browser)
-    print(f"Mark {name} at {server.link}\nEach mark is saved at once. Ctrl-C stops.", flush=True)
+    invitation = f"Mark {name} at {server.link}\nEach mark is saved at once. Ctrl-C stops."
+    server.io_loop.add_callback(print, invitation, flush=True)  # once the server is listening
     server.start()
     unmarked = sum(standing.unmarked for standing in refresh(course, name))
     print(f"Feedback and reports are up to date, with {counted(unmarked, 'answer')} left to mark.")

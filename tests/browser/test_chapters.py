@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from tests.support.chapters import CHAPTERS
 
-expect.set_options(timeout=60_000)
-
 
 def test_chapter_1_reads_well_before_it_is_run_and_comes_alive_after(lab, page):
     shutil.copy(CHAPTERS[0], lab.root)

@@ -11,7 +11,6 @@ from bayeslab import explore
 from tests.support.chapters import CHAPTERS, WIDGET
 from tests.support.explorers import words_at
 
-expect.set_options(timeout=60_000)
 NAMES = dir(explore)
 TREE = "Of 10,000 people, 594 test positive, and 99 of those are ill"
 

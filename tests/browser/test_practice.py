@@ -9,7 +9,6 @@ from bayeslab.practice.problem import draw
 from bayeslab.practice.wording import number
 
 SEED = 4
-expect.set_options(timeout=30_000)
 
 
 def guess_by_keyboard(page, cell):

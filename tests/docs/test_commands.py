@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 import zipfile
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
@@ -16,12 +15,11 @@ import pytest
 from autograder.cli import main
 from autograder.model.course import Course
 from tests.support.courses import FULL, grades
+from tests.support.jupyterlab import PATIENCE_S, working_link
 from tests.support.notebooks import ROOT, solved
 from tests.support.platforms import ADA, TOM, ZOE, Handin, read_grades, write_download, write_sheet
 
-PATIENCE_S = 90
 _SHOWN = re.compile(r"^bayes-course ([^#\n]+)|`bayes-course ([^`]+)`", re.MULTILINE)
-_LINK = re.compile(r"http://(?:localhost|127\.0\.0\.1):\d+/\S*token=\w+\s")
 
 
 def shown_commands():
@@ -61,14 +59,10 @@ class Shell:
 
     def fetch(self, arguments):
         """Start a server, read the page whose link it prints, and stop it."""
-        server, deadline = self.start(arguments), time.monotonic() + PATIENCE_S
+        server = self.start(arguments)
         try:
-            while not (link := _LINK.search(self.log.read_text())):
-                assert server.poll() is None, self.log.read_text()
-                assert time.monotonic() < deadline, self.log.read_text()
-                time.sleep(0.1)
             opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-            with opener.open(link[0].strip(), timeout=PATIENCE_S) as page:
+            with opener.open(working_link(server, self.log), timeout=PATIENCE_S) as page:
                 return page.url, page.read().decode()
         finally:
             server.terminate()

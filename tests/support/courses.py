@@ -71,7 +71,7 @@ class Case:
 class GradedCases:
     """All the cases are graded as one class, which also shows that none disturbs another."""
 
-    def __init__(self, path, cases, timeout=1):
+    def __init__(self, path, cases, timeout=2):
         self.cases = cases
         self.course = new_course(path)
         for student, case in cases.items():

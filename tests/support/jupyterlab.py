@@ -2,20 +2,24 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 import nbformat
 from playwright.sync_api import Page
 
 PATIENCE_S = 90
+_LINK = re.compile(r"(http://(?:localhost|127\.0\.0\.1):\d+/\S*token=\S+)\s")
 
 # Windowing takes cells that are out of view out of the page, where no test could find them.
 SETTINGS = {
@@ -123,16 +127,19 @@ def serve(root):
                 stderr=output,
             )
         try:
-            yield JupyterLab(Path(root), _address(server, home / "runtime", log), token)
+            yield JupyterLab(Path(root), urljoin(working_link(server, log), "/"), token)
         finally:
             server.terminate()
             server.wait(PATIENCE_S)
 
 
-def _address(server, runtime, log):
+def working_link(server, log):
+    """The link in a server's log. Jupyter prints it a little before it listens there."""
     deadline = time.monotonic() + PATIENCE_S
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in log.read_text():
-            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
+        if found := _LINK.search(log.read_text()):
+            link = urlsplit(found[1])
+            with suppress(ConnectionError), socket.create_connection((link.hostname, link.port)):
+                return found[1]
         time.sleep(0.1)
-    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")

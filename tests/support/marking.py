@@ -9,7 +9,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE_S = 90
+from tests.support.jupyterlab import PATIENCE_S
+
 PROGRAM = """
 import pathlib, sys
 from autograder.model.course import Course

@@ -65,7 +65,7 @@ CASES = {
     "short_sleeps": stopped("import time\nfor _ in range(6000): time.sleep(0.01)", "timed out"),
     "loop_in_function": Case(inside_function(BUSY), FULL - 5, note="timed out", told="timed out"),
     "slow_function": Case(
-        inside_function("import time; time.sleep(0.04)"), FULL - 5, note="timed out"
+        inside_function("import time; time.sleep(0.1)"), FULL - 5, note="timed out"
     ),
     "loop_in_added_cell": Case(solved().add("imports", BUSY), note="timed out"),
     "many_crashing_cells": Case(

@@ -1,5 +1,6 @@
 """However a run is stopped, shared or slowed, the result is that of one quiet, unbroken run."""
 
+import math
 import random
 import resource
 import shutil
@@ -62,12 +63,13 @@ def test_killed_at_many_random_moments(course, unbroken):
     chance = random.Random(0)
     interrupted = 0
     for attempt in range(14):
-        # Early attempts are stopped while starting up, and later ones after a little more progress.
-        target = written(course) + chance.randint(1, 14) if attempt > 3 else 0
+        # Each is stopped after a little more progress, and the early ones while still starting up.
+        target = written(course) + chance.randint(1, 14)
+        latest = time.monotonic() + (chance.uniform(0, 1.5) if attempt < 4 else math.inf)
         with start(course) as grader:
-            while written(course) < target and grader.poll() is None:
+            while written(course) < target and time.monotonic() < latest and grader.poll() is None:
                 time.sleep(0.002)
-            time.sleep(chance.uniform(0, 0.01 if target else 1.5))
+            time.sleep(chance.uniform(0, 0.01))
             family = psutil.Process(grader.pid).children(True) if grader.poll() is None else []
             grader.send_signal(chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGINT]))
             interrupted += grader.wait() != 0
