@@ -31,6 +31,12 @@ from autograder.sandbox.wire.patches import copy_of_builtins
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
+    # The judge may have gone at any moment, and then there is nothing to say.
+    with suppress(ConnectionError, EOFError):
+        _serve(control)
+
+
+def _serve(control: socket.socket) -> None:
     replies = Channel(control)
     setup = replies.receive()
     folder = Path(setup["scratch"])

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.readable import Access
 from tests.support.courses import FULL, grades, hand_in, new_course
 from tests.support.notebooks import solved
@@ -39,3 +40,10 @@ def test_a_folder_that_holds_a_secret_is_allowed_entry_by_entry(tmp_path):
     access = Access()
     access.allow(tmp_path, {tmp_path / "lib/autograder"})
     assert set(access.readable) == {tmp_path / "lib/numpy", tmp_path / "other"}
+
+
+def test_a_server_that_is_no_longer_wanted_leaves_quietly(tmp_path, capfd):
+    with Launcher([tmp_path], [], [], confined=True) as launcher:
+        pass
+    assert capfd.readouterr().err == ""
+    assert not launcher.folder.exists()
