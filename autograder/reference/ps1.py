@@ -75,4 +75,5 @@ ABSENT = Trial(
         ),
     ],
     _mistakes,
+    evidence="not E",
 )

@@ -20,6 +20,7 @@ from bayeslab.methods import Method, explain, methods_of
 
 Arguments = tuple[Any, ...]
 
+_ORDINARY_FIRST = "Get the ordinary inputs right first: this may have the same cause."
 _NAMED_ERRORS = (
     NotImplementedError,
     ZeroDivisionError,
@@ -50,17 +51,22 @@ class Trial:
     solution: Callable[..., Any]
     cases: Sequence[Cases]
     mistakes: Callable[..., Mapping[str, float]] | None = None  # like `bayeslab.wrong_values`
+    evidence: str = "E"  # what a hint calls the thing that was seen
 
     def score(self, namespace: Mapping[str, object]) -> Score:
         function = namespace.get(self.name)
         if not callable(function):
             return self._nothing(f"{self.name} was not defined as a function.")
         outcomes = self._run(function)
-        ordinary = self._step(0, outcomes[0])
+        ordinary = self._step(0, outcomes[0], self.cases[0].advice)
         # Without this, always raising ValueError would pass the refusals, and so on.
         if not ordinary.earned and not _varies(outcomes[0]):
             return self._nothing(_why_no_result(outcomes[0]))
-        return Score(ordinary, *(self._step(i, outcomes[i]) for i in range(1, len(self.cases))))
+        others = (
+            self._step(index, outcomes[index], self._advice(index, ordinary))
+            for index in range(1, len(self.cases))
+        )
+        return Score(ordinary, *others)
 
     @cached_property
     def inputs(self) -> list[list[Arguments]]:
@@ -93,7 +99,12 @@ class Trial:
             outcomes = iter(call_each(function, pickle.loads(self._packed_inputs)))
         return [[next(outcomes) for _ in inputs] for inputs in self.inputs]
 
-    def _step(self, index: int, outcomes: list[Outcome]) -> Step:
+    def _advice(self, index: int, ordinary: Step) -> str:
+        """Advice on an edge case would mislead while the formula itself is wrong."""
+        refusals = any(outcome.error for outcome in self.expected[index])
+        return self.cases[index].advice if ordinary.earned or refusals else _ORDINARY_FIRST
+
+    def _step(self, index: int, outcomes: list[Outcome], advice: str) -> Step:
         cases = self.cases[index]
         pairs = zip(outcomes, self.expected[index], strict=True)
         failures = [(got, wanted) for got, wanted in pairs if not _passes(got, wanted)]
@@ -101,12 +112,13 @@ class Trial:
             return Step(cases.label, float(cases.points), float(cases.points))
         methods = self._methods(outcomes) if index == 0 else []
         extent = "every" if len(failures) == len(outcomes) else "at least one"
-        message = f"On {extent} input of this kind it failed: {_failure(*failures[0])}."
+        how = ", or ".join(dict.fromkeys(_failure(*failure) for failure in failures))
+        message = f"On {extent} input of this kind it failed: {how}."
         return Step(
             cases.label,
             0.0,
             float(cases.points),
-            f"{message} {explain(methods) or cases.advice}",
+            f"{message} {explain(methods, evidence=self.evidence) or advice}",
             methods=tuple(method.key for method in methods),
         )
 

@@ -93,6 +93,7 @@ class _Marker:
             or self._from_rounded_steps(part, number, right)
             or self._followed_through(part, number, right, rounding=True)
             or _roughly(part, number, right)
+            or _near_a_wrong_method(part, number, right)
             or self._unrecognised(part, number)
         )
         self.names[part.key] = part.name
@@ -181,6 +182,16 @@ def _roughly(part: Part, number: float, right: float) -> _Finding | None:
             "and to the nearest figure.",
         )
     return _Finding(0, _FEW_DIGITS) if agrees(number, right, 1) else None
+
+
+def _near_a_wrong_method(part: Part, number: float, right: float) -> _Finding | None:
+    """A wrong method is worked with rounded figures as often as the right one is."""
+    wrong = part.wrong_values(right)
+    near = [value for value in wrong.values() if math.isclose(number, value, rel_tol=_NEAR)]
+    # Where a wrong method is itself close to the right value, closeness points to neither.
+    if not near or math.isclose(number, right, rel_tol=_DRIFT):
+        return None
+    return _wrong_method(part, min(near, key=lambda value: abs(value - number)), right)
 
 
 def _require_distinct(part: Part, right: float) -> None:

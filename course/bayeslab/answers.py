@@ -51,7 +51,7 @@ def read_number(answer: object) -> float | None:
     """The finite number that `answer` stands for, or None if it is not one.
 
     Reads Python's and NumPy's numbers, one-element arrays, and text such as "4.5%", "1/6",
-    "3 to 2", "1 in 10,000" and "0,25".
+    "3 to 2", "1 in 10,000", "£1,200" and "0,25".
     """
     try:
         number = answer if type(answer) is float else _as_float(_without_numpy(answer))
@@ -156,7 +156,7 @@ def _as_float(plain: Any) -> float | None:
 
 
 def _from_text(text: str) -> float | None:
-    text = " ".join(text.lower().replace("−", "-").split())
+    text = " ".join(text.lower().replace("−", "-").split()).lstrip("£$€")
     text = _THOUSANDS.sub(lambda grouped: re.sub("[, ]", "", grouped[0]), text)
     written = _WRITTEN.fullmatch(text.replace(",", "."))
     if not written:

@@ -17,11 +17,9 @@ class Question(NamedTuple):
     start: int = 50
 
 
-_AFTER_ONE_TEST = bayes(0.99, 0.01, 0.05)
-
 QUESTIONS = {
     "positive test": Question(
-        100 * _AFTER_ONE_TEST,
+        100 * bayes(0.99, 0.01, 0.05),
         "Most of the people who test positive are healthy. A guess in the nineties describes the "
         "test, and leaves out how rare the disease is.",
     ),
@@ -35,10 +33,10 @@ QUESTIONS = {
         "A false-alarm rate is small or large only in comparison with the base rate, and next "
         "to this base rate it is enormous.",
     ),
-    "second test": Question(
-        100 * bayes(0.99, _AFTER_ONE_TEST, 0.05),
-        "The second result is no stronger than the first, but it starts from a much higher "
-        "prior. It also rests on those errors being unrelated.",
+    "three tests": Question(
+        100 * probability_from_odds(to_odds(0.01) * (0.99 / 0.05) ** 2 * 0.01 / 0.95),
+        "Results are not votes. Each moves the odds by a factor of its own, and the rarity of the "
+        "disease still counts at the end.",
     ),
     # A result of the lab, which a test recomputes; loading the data here would cost a second.
     "sure classifier": Question(
@@ -61,7 +59,7 @@ class Guess(ipywidgets.VBox):
             value=question.start,
             max=question.most,
             description=f"Your guess ({question.unit})" if question.unit else "Your guess",
-            style={"description_width": "initial"},
+            style={"description_width": "initial", "handle_color": palette.BLUE},
             layout={"width": "100%", "max_width": "480px"},
         )
         self.button = ipywidgets.Button(description="Show the answer", button_style="primary")

@@ -9,7 +9,7 @@ from bayeslab import guess
         ("positive test", 95, "16.7%", "too high"),
         ("bank alert", 24, "25%", "Well judged"),
         ("audit records", 70, "1.4%", "too high"),
-        ("second test", 33, "79.8%", "too low"),
+        ("three tests", 60, "4%", "too high"),
         ("sure classifier", 0, "9", "too low"),
     ],
 )

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from bayeslab import explore
+from bayeslab import explore, guess
 from tests.support.chapters import (
     CHAPTERS,
     COURSE,
@@ -16,6 +16,7 @@ from tests.support.chapters import (
     read_chapter,
     words_shown,
 )
+from tests.support.printed import is_printed_as
 
 each_chapter = pytest.mark.parametrize("number", range(1, len(CHAPTERS) + 1))
 
@@ -69,6 +70,15 @@ def test_the_answer_to_a_prediction_is_folded_away_and_not_in_view(number):
             news = set(numbers_in(answer)) - set(numbers_in(earlier))
             in_view = words_shown(notebook)[cell.id] + following.split("\n\n")[0]
             assert not {n for n in news if "%" in n or "." in n} & set(numbers_in(in_view))
+
+
+@each_chapter
+def test_the_opening_guess_is_not_answered_by_what_comes_straight_after(number):
+    cells = read_chapter(number).cells
+    index = next(i for i, cell in enumerate(cells) if cell.source.startswith("guess."))
+    truth = guess.QUESTIONS[cells[index].source.split('"')[1]].truth
+    printed = [text.rstrip("%") for text in numbers_in(cells[index + 1].source) if "%" in text]
+    assert not any(is_printed_as(truth, text) for text in printed if len(text) > 1)
 
 
 def test_no_two_stored_practice_problems_are_the_same_story():

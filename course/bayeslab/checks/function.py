@@ -20,6 +20,7 @@ class FunctionQuestion:
     returns: float | Sequence[float]
     refuses: tuple[Any, ...] | None = None  # arguments that must raise ValueError
     mistakes: Mapping[str, float] = field(default_factory=dict)  # on the example, by method
+    evidence: str = "E"  # what a hint calls the thing that was seen
 
     def check(self, namespace: Mapping[str, object]) -> None:
         """The self-check, given the notebook's `globals()`."""
@@ -49,12 +50,12 @@ class FunctionQuestion:
             return _raised(error)
         if answers.gives(returned, self.returns):
             return ""
-        fault = f"Returned {reprlib.repr(returned)}, but should return {self.returns}."
+        fault = f"Returned {_shown(returned)}, but should return {_shown(self.returns)}."
         if returned is None:
             return f"{fault} Is a return statement missing?"
         number = answers.read_number(returned)
         methods = [] if number is None else matching(number, self.mistakes)
-        return f"{fault} {explain(methods)}".strip()
+        return f"{fault} {explain(methods, evidence=self.evidence)}".strip()
 
     def _on_refused(self, function: Callable[..., object], arguments: tuple[Any, ...]) -> str:
         try:
@@ -66,6 +67,10 @@ class FunctionQuestion:
         except Exception as error:
             return f"Should raise ValueError, but raised {type(error).__name__}."
         return "Should raise ValueError, but raised nothing."
+
+
+def _shown(value: object) -> str:
+    return repr(answers.round_to(value, 7)) if type(value) is float else reprlib.repr(value)
 
 
 def _raised(error: Exception) -> str:

@@ -69,8 +69,8 @@ class Part:
         return self.key in _FROM_LIBRARY and self.quantity is QUANTITIES[self.key]
 
     def explain(self, methods: list[Method], number: float, right: float | None) -> str:
-        text = explain(methods, *self.words)
-        if right is not None and math.isclose(number, right, rel_tol=ROUNDING_REACH):
+        text = explain(methods, *(in_words(event, *self.words) for event in self.quantity.events))
+        if self.is_in_library and right and math.isclose(number, right, rel_tol=ROUNDING_REACH):
             text += "\nRounding on the way can give this value too: keep every digit until the end."
         return text
 
@@ -121,7 +121,9 @@ class Part:
 
     def out_of_range(self, number: float) -> str:
         percent = self.is_probability and 1 < number <= 100
-        advice = " If it is a percentage, divide by 100." if percent else ""
+        advice = (
+            " If it is a percentage, divide by 100; if it is odds, convert them." if percent else ""
+        )
         return f"Expected {self.quantity.form.value}.{advice}"
 
     def _from_library(self) -> float:

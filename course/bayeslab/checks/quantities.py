@@ -13,6 +13,7 @@ class Quantity:
     form: Form
     wrong: Callable[..., Values] = lambda: {}  # its parameters are named after the givens
     advice: str = ""  # for feedback on a wrong value that matches no method
+    events: tuple[str, str] = ("H", "E")  # what a hint's H and E mean for this quantity
 
 
 def _probability(label: str, wrong: Callable[..., Values], advice: str) -> Quantity:
@@ -69,7 +70,9 @@ QUANTITIES: dict[str, Quantity] = {
         odds.negative_ratio,
         "Compare the chance of a negative result with the hypothesis and without it.",
     ),
-    "after_negative": _probability("P(H | not E)", odds.after_negative, _CONVERT),
+    "after_negative": Quantity(
+        "P(H | not E)", Form.PROBABILITY, odds.after_negative, _CONVERT, ("H", "not E")
+    ),
     "log_prior": Quantity(
         "Prior log-odds", Form.SIGNED, odds.log_prior, "Find the odds, then take log10."
     ),
@@ -88,10 +91,12 @@ QUANTITIES: dict[str, Quantity] = {
     "false_alerts": _count("E but not H", alerts.false_alerts, _BRANCH),
     "alerts": _count("E in all", alerts.alerts, "Add the true alerts and the false ones."),
     "posterior_by_counts": _probability("P(H | E)", theorem.posterior, _SHARE),
-    "negative_predictive_value": _probability(
+    "negative_predictive_value": Quantity(
         "P(not H | not E)",
+        Form.PROBABILITY,
         alerts.negative_predictive_value,
         "Of all the negative results, ask what share are rightly negative.",
+        ("not H", "not E"),
     ),
     "hours": _amount("Hours of work", alerts.hours, "Every alert, true or false, takes time."),
     "cost": _amount(

@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
 
 def diagnose(problem: Problem, step: Step, typed: str) -> Verdict:
     """Judge what was typed for one step. The message never holds the answer."""
-    number = read_number(typed.strip().removeprefix("£"))
+    number = read_number(typed)
     if number is None:
         return _wrong("Type one number, such as 0.25, 25%, 1/4 or 1,200.")
     if agrees(number, step.answer, step.figures):

@@ -42,7 +42,7 @@ def after_mixed(
     p: float, ratio: float, miss_rate: float, specificity: float, positives: int, negatives: int
 ) -> Values:
     return {
-        "base_rate_only": p,
+        **odds.probability(p, ratio**positives * (miss_rate / specificity) ** negatives),
         **odds.after_each(p, mixed_ratio(ratio, miss_rate, specificity, positives, negatives)),
     }
 

@@ -53,10 +53,9 @@ def density_ratio(x: float, curve_h: Curve, curve_not_h: Curve) -> Values:
 def after_density(p: float, x: float, curve_h: Curve, curve_not_h: Curve, ratio2: float) -> Values:
     wrong = density_ratio(x, curve_h, curve_not_h)
     return {
-        "base_rate_only": p,
+        **odds.probability(p, ratio2 / wrong["ratio_upside_down"]),
         "one_piece_only": odds.after(p, ratio2),
         "one_piece_only 2": odds.after(p, 1 / wrong["ratio_upside_down"]),
-        "equal_priors": odds.after(0.5, ratio2 / wrong["ratio_upside_down"]),
         "ratios_added": odds.after(p, ratio2 + 1 / wrong["ratio_upside_down"]),
         "spread_ignored": odds.after(p, ratio2 * wrong["spread_ignored"]),
         "ratio_upside_down": odds.after(p, ratio2 * wrong["ratio_upside_down"]),

@@ -301,3 +301,10 @@ def test_a_right_formula_without_its_checks_earns_part():
     result = score_of("ps1/absent", lambda h, p, f: p * (1 - h) / (1 - p * h - (1 - p) * f))
     assert [step.earned for step in result.steps] == [2, 1, 0, 0]
     assert "raised ZeroDivisionError in place of ValueError" in result.steps[3].message
+
+
+def test_a_wrong_formula_gets_no_advice_on_edge_cases_but_does_on_its_checks():
+    ordinary, edges, outside, _ = score_of("ps1/absent", lambda h, p, f: p * (1 - h)).steps
+    assert "This is P(H and not E)" in ordinary.message
+    assert "ordinary inputs right first" in edges.message
+    assert "Check all three arguments" in outside.message

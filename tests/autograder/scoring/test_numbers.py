@@ -214,6 +214,22 @@ def test_a_near_miss_that_rounding_cannot_explain_loses_marks(key, name, value):
     assert score(key, **right_values(key) | {name: value}) < TASKS[key].points
 
 
+def test_a_wrong_method_worked_from_rounded_figures_is_still_named():
+    step = score("ps5/perimeter", p_malignant_naive=0.22 / 0.78 * 4.27 * 2.6).steps[1]
+    assert (step.earned, step.methods) == (0, ("odds_as_probability",))
+
+
+def test_a_sum_of_money_may_carry_its_sign():
+    assert score("ps3/batteries", weekly_cost="£73,120") == 2
+
+
+def test_a_hint_about_a_negative_result_names_that_result():
+    clot = score("ps2/clot", p_clot_given_negative=0.04).steps[1]
+    assert "This is P(not positive | clot)" in clot.message
+    swab = score("ps3/swab", negative_predictive_value=0.93).steps[2]
+    assert "This is P(not positive | not infected)" in swab.message
+
+
 def test_a_right_value_cut_short_is_not_blamed_on_a_method_that_rounds_to_it():
     step = fraud(POSTERIOR, evidence=0.021).steps[0]
     assert (step.earned, step.methods) == (0.5, ())

@@ -1,9 +1,9 @@
 """The value of every number in chapter 4's prose, cell by cell and in order."""
 
 from fractions import Fraction as F
-from math import log10, prod
+from math import isclose, log10, prod
 
-from bayeslab import bayes, probability_from_odds, spam, to_odds, total_probability, update
+from bayeslab import bayes, guess, probability_from_odds, spam, to_odds, total_probability, update
 from tests.support.chapters import disagreements, over, read_chapter
 
 
@@ -12,6 +12,8 @@ def repeated_test():
     p, h, f, n = F("0.01"), F("0.99"), F("0.05"), 10_000
     once, true, false, ratio = bayes(h, p, f), n * p * h, n * (1 - p) * f, h / f
     twice = bayes(h, once, f)
+    mixed = bayes(1 - h, twice, 1 - f)
+    assert isclose(guess.QUESTIONS["three tests"].truth, 100 * mixed)
 
     def again(rate, copied):
         return copied + (1 - copied) * rate
@@ -25,7 +27,9 @@ def repeated_test():
             n, true, false, true * h, false * f, true * h, true * h + false * f, twice, *over(once),
         ],
         "in-odds": [h, f, ratio, *over(to_odds(p)), ratio, ratio, to_odds(twice), twice, p],
-        "after-chain": [bayes(1 - h, once, 1 - f), ratio, (1 - f) / (1 - h)],
+        "after-chain": [
+            bayes(1 - h, once, 1 - f), ratio, (1 - f) / (1 - h), to_odds(twice), mixed,
+        ],
         "independence": [
             f, f, false, *over(after_two(1)),
             total_probability(h, p, f), total_probability(h, once, f), once, twice,

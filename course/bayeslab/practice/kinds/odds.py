@@ -46,7 +46,7 @@ def ratio_from_counts(random: Random) -> Problem:
 def negative_result(random: Random) -> Problem:
     s = Scene.draw(random)
     ratio = negative_ratio(s)
-    return s.problem(
+    problem = s.problem(
         s.in_rates(random),
         s.ask_posterior(s.unseen),
         prior_odds(s),
@@ -56,6 +56,7 @@ def negative_result(random: Random) -> Problem:
             s, ratio.answer, odds.after_negative(s.p, s.h, s.f, s.miss_rate, s.specificity)
         ),
     )
+    return replace(problem, evidence=s.unseen)
 
 
 def weight_of_evidence(random: Random) -> Problem:
