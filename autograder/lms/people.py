@@ -58,6 +58,12 @@ def normal(handle: str) -> str:
     return _plain(handle.lstrip("#"))
 
 
+def spellings_of(name: str) -> set[str]:
+    """`Quill, Ada`, `ada_quill` and `quillada` all share a spelling with `Ada Quill`."""
+    words = re.split(r"[\s,._'’()-]+", unaccented(name).casefold())
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))} - {""}
+
+
 def group_key(name: str) -> str:
     """Platforms drop or change punctuation when they put a group's name into a file's."""
     return re.sub(r"[\W_]", "", name).casefold()
@@ -117,12 +123,8 @@ def _handles_of(person: Person) -> set[str]:
 
 
 def _spellings_of_names(person: Person) -> set[str]:
-    """`Quill, Ada`, `ada_quill` and `quillada` all share a spelling with `Ada Quill`."""
-    spellings = set()
-    for name in {name for _, record in person.records for name in record.names}:
-        words = re.split(r"[\s,._'’()-]+", unaccented(name).casefold())
-        spellings |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
-    return spellings - {""}
+    names = {name for _, record in person.records for name in record.names}
+    return {spelling for name in names for spelling in spellings_of(name)}
 
 
 def _settle(people: list[Person], same: dict[str, str]) -> tuple[list[Person], list[str]]:

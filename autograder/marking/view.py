@@ -53,7 +53,7 @@ def view(desk: Desk, place_id: str, names: dict[str, str] | None, shared: bool) 
             "answer": parts.answer(script, hide),
             "earlier": parts.earlier(script, rubric, hide),
             "workings": parts.workings(workings, hide),
-            "items": parts.items(rubric, desk.exercise),
+            "items": parts.items(rubric, desk.exercise, script.answer.score is not None),
             "reference": parts.reference(
                 desk.assignment.as_set(desk.exercise, script.answer.edition)
             ),

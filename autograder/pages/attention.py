@@ -66,10 +66,10 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             lambda s: (note.text for note in s.result.notes if note.attention and s.lines),
         ),
         among(
-            "Not set as in source/",
-            "Their copy lacks these exercises, or has figures that are not on record. Put source/ "
-            f"back as they had it and grade again, or score them in {mark}. If they were told of "
-            "the change, grade with `--present-figures`.",
+            "Another version of the set",
+            "Their copy lacks these exercises, or has figures that are not on record. If you gave "
+            f"it out so, restore `source/` and grade again, or score them in {mark}. If the class "
+            "was told of the change, grade with `--present-figures`.",
             lambda s: (
                 f"“{x.exercise.title}”" for x in s.lines if x.result.unseen and x.score is None
             ),
@@ -108,8 +108,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         ),
         among(
             "Earlier figures",
-            "Their copies were released before the figures in source/ changed, and were graded by "
-            "their own. If that change was not meant, undo it before you build again.",
+            "The figures in `source/` have changed. These were graded by those in their own copy.",
             lambda s: (
                 f"“{x.exercise.title}”"
                 for x in s.lines

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from autograder.pages.grades import COLUMNS
@@ -14,16 +15,18 @@ def moves(before: bytes, after: bytes, causes: Mapping[str, str]) -> Iterator[st
         old = earlier.get(student)
         if old is None or _score(old) == _score(new):
             continue
-        changed = [
-            _change(name, old.get(name), new.get(name))
-            for name in dict.fromkeys((*new, *old))
-            if name and name not in COLUMNS and old.get(name) != new.get(name)
+        cause = causes.get(student.removeprefix("'"), "marks or an earlier run") or "new work"
+        changes = defaultdict(list)
+        for name in dict.fromkeys((*new, *old)):
+            was, now = old.get(name), new.get(name)
+            if name and name not in COLUMNS and was != now:
+                # A mark given in formgrader first shows here, whatever else has changed.
+                is_mark = was == "" and float(now or 0) > 0 and old.get("score")
+                changes["now scored" if is_mark else cause].append(_change(name, was, now))
+        has_scores = old.get("score") and new["score"]
+        reasons = [
+            f"{why}: {', '.join(what)}" if has_scores else why for why, what in changes.items()
         ]
-        reasons = []
-        if changed:
-            cause = causes.get(student.removeprefix("'"), "marks or an earlier run") or "new work"
-            has_scores = old.get("score") and new["score"]
-            reasons.append(f"{cause}: {', '.join(changed)}" if has_scores else cause)
         if old.get("late_penalty") != new["late_penalty"]:
             reasons.append(f"late penalty {old.get('late_penalty')} → {new['late_penalty']}")
         yield f"{student}: {_score(old)} → {_score(new)} ({'; '.join(reasons) or 'new work'})"

@@ -45,7 +45,7 @@ def show_outcome(course: Course, name: str, outcome: GradingRun) -> None:
     say(f"\nReport:   {reports}/index.html\nGrades:   {reports}/grades.csv")
     say(f"Feedback: {os.path.relpath(course.feedback('<student>', name))}/")
     if unmarked := sum(standing.unmarked for standing in standings):
-        say(f"Next:     bayes-course mark {name}  ({counted(unmarked, 'written answer')} to mark)")
+        say(f"Next:     bayes-course mark {name}  ({counted(unmarked, 'answer')} to mark)")
     else:
         say(f"Next:     bayes-course export {name} --sheet FILE --out FILE")
 

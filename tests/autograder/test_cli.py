@@ -54,7 +54,7 @@ def test_the_summary_lists_what_to_look_at_as_plain_text(course, monkeypatch):
     output = CliRunner().invoke(main, ["grade", "ps1/"], color=True).output
     assert "1 graded, 1 unreadable" in output
     assert "ben: ?[2Jwork.ipynb is empty." in output
-    assert "bayes-course mark ps1  (1 written answer to mark)" in output
+    assert "bayes-course mark ps1  (1 answer to mark)" in output
 
 
 def test_the_summary_has_all_that_the_report_asks_the_instructor_to_check(course):

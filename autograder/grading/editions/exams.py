@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograder.common.words import listed
+from autograder.common.words import listed, printable
 from autograder.grading.editions.papers import Paper, Rehearse, earlier_paper
 from autograder.grading.editions.recognising import Recogniser, Unseen
 from autograder.grading.reading.notebook import Notebook
@@ -38,7 +38,8 @@ class Exam:
         notes = []
         if earlier := [r for r in results if r.edition and not self._exercises[r.id].written]:
             text = f"This copy has earlier figures for {self._titles(earlier)}"
-            notes.append(Note(f"{text}, and was graded by them."))
+            # Without its stamp, a newer copy could have had them typed into it.
+            notes.append(Note(f"{text}, and was graded by them.", attention=not copy.stamp))
         if untested := [result for result in results if result.id in paper.earlier_tests]:
             text = f"The present test of {self._titles(untested)} does not fit those figures"
             notes.append(Note(f"{text}, so the earlier test was used."))
@@ -48,9 +49,12 @@ class Exam:
         if not self._own_figures:
             return results, notes
         unseen = self._unseen[paper.edition]
-        reasons = dict.fromkeys(unseen.with_other_figures(copy), _OTHER_FIGURES)
         unanswered = {result.id for result in results if not (result.answer or result.pictures)}
-        reasons = {id: text for id, text in reasons.items() if id not in unanswered}
+        reasons = {
+            id: f"{_OTHER_FIGURES} It has:\n\n{printable(theirs, 1000)}"
+            for id, theirs in unseen.with_other_figures(copy).items()
+            if id not in unanswered
+        }
         reasons |= dict.fromkeys(unseen.added_since(copy) & unanswered, _ADDED)
         return [self._held(result, reasons.get(result.id, "")) for result in results], notes
 

@@ -3,10 +3,10 @@
 A copy can only point to an edition that the course has on record. Its own figures are never used.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.grading.editions.questions import Question, lines, numbers, questions, refigured
+from autograder.grading.editions.questions import lines, numbers, questions, refigured
 from autograder.grading.reading.notebook import Notebook
 from autograder.model.assignment import Edition, SourceCell, SourceNotebook
 from autograder.model.stamp import checksum
@@ -52,25 +52,25 @@ class Unseen:
     def __init__(self, source: SourceNotebook) -> None:
         self._questions = questions(source)
 
-    def with_other_figures(self, copy: Notebook) -> set[str]:
-        return self._ids(
-            question
+    def with_other_figures(self, copy: Notebook) -> dict[str, str]:
+        """By grade_id, the set-up cell that the copy has instead."""
+        return {
+            cell.grade_id: theirs
             for question in self._questions
-            if any(_lacks(copy, cell, statement) for cell, statement in question.givens)
-        )
+            for setup, statement in question.givens
+            if (theirs := _released_without(copy, setup, statement))
+            for cell in question.cells
+        }
 
     def added_since(self, copy: Notebook) -> set[str]:
-        present = {name for cell in copy.cells for name in (cell.id, cell.grade_id)}
-        known = present | copy.stamp.keys()
-        return self._ids(
-            question
-            for question in self._questions
-            if copy.stamp
-            and not any({cell.id, cell.grade_id or cell.id} & known for cell in question.cells)
-        )
-
-    def _ids(self, found: Iterator[Question]) -> set[str]:
-        return {cell.grade_id for question in found for cell in question.cells}
+        known = {name for cell in copy.cells for name in (cell.id, cell.grade_id) if name}
+        known |= copy.stamp.keys()
+        return {
+            cell.grade_id
+            for question in (self._questions if copy.stamp else ())
+            if not any(each.id in known or each.grade_id in known for each in question.cells)
+            for cell in question.cells
+        }
 
 
 def _signs(edition: Edition | None, notebook: SourceNotebook, keys: set[str]) -> _Signs:
@@ -88,13 +88,11 @@ def _signs(edition: Edition | None, notebook: SourceNotebook, keys: set[str]) ->
     )
 
 
-def _lacks(copy: Notebook, cell: SourceCell, statement: str) -> bool:
-    """Whether the copy has this cell as it was released, but without this statement's numbers."""
+def _released_without(copy: Notebook, cell: SourceCell, statement: str) -> str:
+    """The copy's version of this cell, if it is as released and lacks the statement's numbers."""
     stamped = copy.stamp.get(cell.id)
-    if stamped is None or stamped == checksum(cell.released):
-        return False
-    for theirs in copy.cells:
-        if checksum(theirs.text) == stamped:
-            rest = iter(numbers(theirs.text))
-            return not all(number in rest for number in numbers(statement))
-    return False
+    if stamped in (None, checksum(cell.released)):
+        return ""
+    theirs = next((each.text for each in copy.cells if checksum(each.text) == stamped), "")
+    rest = iter(numbers(theirs))
+    return "" if all(number in rest for number in numbers(statement)) else theirs

@@ -71,7 +71,8 @@ def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int
     if maximum > first + 3 and 2 * len(set(columns[first + 1])) >= len(columns[first + 1]):
         known[first + 1] = "Full name"
     emails = [index for index in where(r"([^@ ]+@\S+)?") if index < maximum and any(columns[index])]
-    return known | dict.fromkeys(emails[:1], "Email address")
+    # In a group assignment the group comes before the grade. Anything else there names no work.
+    return {maximum - 2: "Group"} | known | dict.fromkeys(emails[:1], "Email address")
 
 
 MOODLE = Platform(

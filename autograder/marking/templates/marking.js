@@ -128,9 +128,7 @@ function draw(reply) {
     if (drawn[id] !== html) $(id).innerHTML = drawn[id] = html.trim();
   }
   const marked = view.total - view.waiting;
-  $("progress").textContent = view.written
-    ? `${marked} of ${view.total} marked`
-    : `${view.total} scored, ${view.waiting} reopened`;
+  $("progress").textContent = `${marked} of ${view.total} ${view.written ? "marked" : "scored"}`;
   $("done").style.width = `${(100 * marked) / view.total}%`;
   $("position").textContent = `Answer ${view.position} of ${view.total}`;
   $("student").textContent = view.student ?? "Name hidden";

@@ -99,6 +99,7 @@ def test_moodles_times_count_when_the_worksheet_comes_only_at_export(room):
     assert "penalty already taken off: tom-reed" in said
 
 
+MOODLE_GROUPS = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission),"
 LATE_POLICY = 'time_zone = "UTC"\ndue.ps1 = 2026-03-02\nlate.percent_per_day = 10\n'
 
 
@@ -120,7 +121,7 @@ def test_canvass_late_work_has_no_grade_until_the_time_of_that_very_hand_in_is_g
     graded(room, "canvas", {TOM: 1}, [handin(TOM, time=ON_TIME + timedelta(days=4), late=True)])
     cell, said = cells(LATE_POLICY + "handed_in.ps1.treed = 2026-03-03")
     assert (cell, "reedtom handed in again" in said) == ("3", True)
-    assert cells(LATE_POLICY + "handed_in.ps1.treed = 2026-03-06")[0] == "12.00"
+    assert cells(LATE_POLICY + 'handed_in.ps1."Tom Reed" = 2026-03-06')[0] == "12.00"
 
 
 def test_a_time_that_cannot_be_read_holds_the_grade_back_too(room):
@@ -133,16 +134,16 @@ def test_a_time_that_cannot_be_read_holds_the_grade_back_too(room):
     assert "needs their time" in said
 
 
-def test_a_moodle_groups_members_get_its_grade_and_its_lateness(room):
+@pytest.mark.parametrize("headings", [MOODLE_GROUPS, "Id,Nome,Stato,Gruppo,Voto,Massimo,Ora,Data"])
+def test_a_moodle_groups_members_get_its_grade_and_its_lateness(room, headings):
     team = Student("Team", "3 Priors", "team", 58)
     graded(room, "moodle", {team: 0.5})
     room.settings(LATE_POLICY)
     sheet = room.folder / "sheet.csv"
     sheet.write_text(
-        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n"
-        "Participant 70058,Tom Reed,,Team 1,,20,-\n"
-        "Participant 2,Ada Quill,,Team_3: Priors,,20,3 March 2026 10:00\n"
-        "Participant 3,Bea Stone,,Team_3: Priors,,20,3 March 2026 10:00\n"
+        f"{headings}\nParticipant 70058,Tom Reed,,Team 1,,20,-,-\n"
+        "Participant 2,Ada Quill,,Team_3: Priors,,20,3 March 2026 10:00,-\n"
+        "Participant 3,Bea Stone,,Team_3: Priors,,20,3 March 2026 10:00,-\n"
     )
     out, said = exported(room, sheet)
     assert [line[4] for line in read_lines(out, "moodle")[1:]] == ["", "9.00", "9.00"]

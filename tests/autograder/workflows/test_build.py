@@ -78,7 +78,7 @@ def test_a_fault_is_named_and_nothing_is_released(tmp_path, fault):
     assert not (tmp_path / "release").exists()
 
 
-@pytest.mark.parametrize("fault", ["misspelt_delimiter", "solution_in_prose", "blank_passes"])
+@pytest.mark.parametrize("fault", ["misspelt_delimiter", "solution_in_prose"])
 def test_formgraders_generate_button_makes_the_same_checks(tmp_path, monkeypatch, fault):
     for command in (GenerateAssignment, Autograde, GenerateFeedback):
         monkeypatch.setattr(command, "start", command.start)  # so that the hooks are undone

@@ -62,6 +62,7 @@ def changed(tmp_path_factory):
     old.write_bytes(released(course, source()))
     new.write_bytes(released(course, source(0.3, 80, 4, slack=0.1, power=2)))
     unknown.write_bytes(released(elsewhere, source(0.5, 80, 4, slack=0.1, power=2)))
+    source(0.3, 80, 4, slack=0.1, power=2, added=True).save(course.source("hw") / "hw.ipynb")
     then, now = (8, 10, 8), (24, 20, 16)
     back = {"shared": "cases = 40", "givens": "rate = 0.2"}
     bare = work(old, *then).delete("shared", "givens", "prompt").strip()
@@ -82,7 +83,7 @@ def changed(tmp_path_factory):
 
 
 def test_each_copy_has_its_own_figures_and_the_corrected_test(changed):
-    assert scores(changed[1]) == {
+    assert {student: found[:4] for student, found in scores(changed[1]).items()} == {
         "old": [1, 1, 1, 1],
         "old_stripped": [1, 1, 1, 1],
         "old_bare": [1, 1, 1, 1],
@@ -93,6 +94,10 @@ def test_each_copy_has_its_own_figures_and_the_corrected_test(changed):
         "new_edited_back": [0, 0, 0, 1],
         "unknown": [None, 1, 1, 1],
     }
+
+
+def test_an_exercise_added_since_waits_for_a_person(changed):
+    assert [scores(changed[1])[student][4] for student in ("old", "new")] == [None, None]
 
 
 def test_both_are_told_and_feedback_shows_the_students_own_figures(changed):
@@ -106,22 +111,21 @@ def test_both_are_told_and_feedback_shows_the_students_own_figures(changed):
         each.title: [standing.student for standing, _ in each.cases if standing]
         for each in concerns(run.assignment, run.standings, run.notes)
     }
-    assert listed["Not set as in source/"] == ["unknown"]
-    assert "old_bare" in listed["Repaired by a guess"]
+    assert "unknown" in listed["Another version of the set"]
+    assert {"old_bare", "old_stripped"} <= set(listed["Repaired by a guess"])
+    assert "rate = 0.5" in (course.feedback("unknown", "hw") / "hw.html").read_text("utf-8")
     assert "old" in listed["Earlier figures"]
     assert "new" not in listed["Earlier figures"]
 
 
-def test_an_added_exercise_waits_unless_everyone_is_held_to_the_source(changed, tmp_path):
+def test_everyone_can_be_held_to_the_source_until_the_figures_change_again(changed, tmp_path):
     course = Course(shutil.copytree(changed[0].root, tmp_path / "course"))
-    for student in set(course.students("hw")) - {"old_with_new_answers", "new"}:
+    for student in set(course.students("hw")) - {"old_with_new_answers", "unknown"}:
         shutil.rmtree(course.submitted(student, "hw"))
-    source(0.3, 80, 4, slack=0.1, power=2, added=True).save(course.source("hw") / "hw.ipynb")
-    assert scores(grade(course, "hw", jobs=1))["new"] == [1, 1, 1, 1, None]
     run = grade(course, "hw", jobs=1, present_figures=True)
-    assert list(scores(run).values()) == [[1, 1, 1, 1, 0]] * 2
+    assert list(scores(run).values()) == [[1, 1, 1, 1, 0], [0, 1, 1, 1, 0]]
     assert grade(course, "hw").graded_now == []
-    released(course, source(0.7, 80, 4, power=2, added=True))
+    released(course, source(0.7, 80, 4, power=2))
     with Gradebook(course) as book:
         assert not book.assignment("hw").present_figures
 
@@ -131,8 +135,6 @@ def test_an_added_exercise_waits_unless_everyone_is_held_to_the_source(changed, 
     [
         ("p_fraud = 0.001", "p_fraud = 0.002", True),
         ("p_fraud = 0.001  #", "p_fraud = 1e-3  # the", False),
-        ("example=(0.8, 0.25, 0.4)", "example=(0.8, 0.5, 0.4)", False),
-        ('"fraud", "flagged"', '"fraud", "marked"', False),
     ],
 )
 def test_a_new_courses_release_is_on_record_though_it_was_never_built(

@@ -53,6 +53,13 @@ def test_new_work_keeps_the_mark_on_an_unchanged_answer(course):
     assert outcome.moves == ["ben: 16 → 19 (new work: test_winner 0 → 3)"]
 
 
+def test_a_mark_from_formgrader_has_a_reason_of_its_own(course):
+    with Gradebook(f"sqlite:///{course.gradebook}") as book:
+        book.find_grade("ids_explain", "ps1", "ps1", "ada").manual_score = 2
+        book.db.commit()
+    assert grade(course, "ps1").moves == ["ada: 15 → 17 (now scored: ids_explain unmarked → 2)"]
+
+
 def test_a_changed_answer_reopens_its_mark(course):
     hand_in(course, "ben", solved(winner=WRONG, ids_explain="I have changed my mind."))
     assert grade(course, "ps1").moves == ["ben: 16 → 12 (new work: ids_explain 4 → unmarked)"]

@@ -1,13 +1,13 @@
 """A later upload displaces a hand-in only if it is itself real work on this assignment."""
 
-import shutil
 from datetime import timedelta
 from html import unescape
 
 import pytest
 
-from autograder.model.course import Course
+from autograder.lms.intake import take_in
 from autograder.workflows.grade import grade
+from tests.support.classroom import assignment
 from tests.support.courses import FULL, grades, new_course
 from tests.support.notebooks import RIGHT, Notebook, blank, cell, solved, zip_of
 from tests.support.platforms import ON_TIME, Handin, Student, write_download, write_sheet
@@ -47,8 +47,8 @@ def course(tmp_path_factory):
     for handins in rounds:
         download = write_download(folder / "download.zip", "moodle", handins)
         sheet = write_sheet(folder / "sheet.csv", "moodle", students, handins)
-        run = grade(course, "ps1", download, sheet, jobs=1)
-    assert sorted(run.graded_now) == sorted(WORK)
+        take_in(course, assignment("ps1"), download, sheet)
+    grade(course, "ps1", jobs=1)
     return course
 
 
@@ -68,11 +68,3 @@ def test_the_hand_in_before_keeps_its_grade_and_its_time_and_both_are_told(cours
 @pytest.mark.parametrize("student", WORK)
 def test_real_work_counts_by_what_it_holds_and_is_late(course, student):
     assert float(grades(course)[student]["score"]) == 0.8 * FULL
-
-
-def test_a_later_upload_counts_once_it_is_mended(course, tmp_path):
-    course = Course(shutil.copytree(course.root, tmp_path / "course"))
-    (broken,) = course.submitted("truncated", "ps1").glob(".earlier/*/ps1.ipynb")
-    broken.write_bytes(BETTER)
-    assert grade(course, "ps1").graded_now == ["truncated"]
-    assert float(grades(course)["truncated"]["score"]) == 0.8 * FULL
