@@ -58,7 +58,8 @@ class Chooser:
                 what = name or "another notebook"
                 asides.append(f"{file.name} is {what}, not this assignment.")
         for name, candidates in found.items():
-            if candidates:
+            # A blank copy beside one that cannot be read is not the work, and must not score 0.
+            if candidates and (not faults or any(each.answers for each in candidates)):
                 choice.chosen[name] = _best(name, candidates, len(asides), choice.repairs)
         if len(choice.chosen) < len(self.wanted):
             faults += asides or _what_came_instead(files, bool(faults or choice.chosen))
@@ -72,7 +73,7 @@ class Chooser:
         likeness = _likeness(self.wanted[ours], notebook)
         if likeness < 0.75 and self.others:
             rival = max(self.others, key=lambda name: _likeness(self.others[name], notebook))
-            if _likeness(self.others[rival], notebook) > max(likeness, 0.2):
+            if _likeness(self.others[rival], notebook) > max(likeness, 0.1):
                 return rival
         if likeness > 0.2:
             return ours
@@ -111,7 +112,7 @@ def _notebooks_among(files: Sequence[Entry], faults: list[str]) -> list[tuple[En
 
 def _likeness(cells: Sequence[Cell], notebook: Notebook) -> float:
     """The mean of two shares of `cells`: those found by their text, and those found by an id."""
-    texts = {essence(cell.text) for cell in notebook.cells if len(cell.text) < 100_000}
+    texts = {essence(cell.text) for cell in notebook.cells if len(cell.text) < 100_000} - {""}
     ids = {name for cell in notebook.cells for name in (cell.id, cell.grade_id) if name}
     by_text = sum(essence(cell.text) in texts for cell in cells)
     by_id = sum(cell.id in ids or cell.grade_id in ids for cell in cells)

@@ -71,7 +71,7 @@ def _parse(content: bytes) -> Any:
         or content.count(b",") > MAX_VALUES
     ):
         raise NotANotebook("has more parts than the limit allows: clear its outputs")
-    text = content.decode(encoding, "replace")
+    text = content.decode(encoding, "replace").rstrip("\0")
     try:
         return json.loads(text, strict=False)
     except RecursionError:

@@ -5,6 +5,7 @@ which the student could run at will, must accept a correction. The cell must als
 the self-check rejected the answer before it, or it plainly answers the same question again.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ Trial = Callable[[list[Run | Test]], Set[Piece]]  # runs steps, and returns the 
 
 _MOST_TRIES = 5
 _IN_ANY_FORMULA = {0, 1, 2}
+_SHOWING = re.compile(r"^ *(?:print|display|round)\(.*", re.MULTILINE)
 _MODE = "__import__('os').environ['NBGRADER_EXECUTION'] = '{}'"
 
 
@@ -55,14 +57,15 @@ def second_tries(
             is_same_question = (
                 piece.copy_of in group
                 or bool(functions(piece.code) & wanted & words(visible))
-                or _is_worked_from(without_comments(piece.code), givens, figures)
+                or _is_worked_from(piece.code, givens, figures)
             )
             tries.append(Try(piece, is_same_question, Piece(check)))
     return tries[:1] + tries[1:][-_MOST_TRIES:] if len(tries) > 1 else []
 
 
 def _is_worked_from(code: str, givens: Set[str], figures: Set[float]) -> bool:
-    """Whether the code uses several of the question's own figures, and no others."""
+    """Whether the working uses several of the question's own figures, and no others."""
+    code = _SHOWING.sub("", without_comments(code))
     typed = numbers(code) - _IN_ANY_FORMULA
     shares = {share for n in figures if n for share in (n, n / 100, 1 / n)}
     known = {round(n, 9) for share in shares for n in (share, 1 - share)}

@@ -12,7 +12,7 @@ from autograder.grading.restoring.reach import Reach
 from autograder.grading.restoring.text import Scope, imports_by_name, scope
 from autograder.model.assignment import SourceCell
 
-_MOST_NEEDS = 20  # cells run early for the sake of one
+_MOST_NEEDS = 20  # cells run early for the sake of one, and cells that they are run for
 
 
 def needed_early(
@@ -36,9 +36,9 @@ def needed_early(
         known = piece.origin is not None and other.origin is not None and piece not in elsewhere
         return known and (piece.origin or 0) <= (other.origin or 0)
 
-    early = {}
+    early: dict[Piece, list[Piece]] = {}
     for piece in reversed(run):
-        if not (reach := serves.get(piece)):
+        if not (reach := serves.get(piece)) or len(early) >= _MOST_NEEDS:
             continue
         # A function needs nothing until it is called.
         due = place[reach.last if reach.last and scopes[piece].only_defines else piece]
@@ -74,10 +74,14 @@ def _scope(source: Sequence[SourceCell], piece: Piece) -> Scope:
 def _sources(scopes: Mapping[Piece, Scope]) -> dict[Piece, list[Piece]]:
     """For each cell, those that first give a value to the names that it takes from outside."""
     first: dict[str, Piece | None] = dict.fromkeys(vars(builtins))
+    has_star = False  # then any name may have a value already
     for piece, names in scopes.items():
+        has_star |= "import *" in piece.code
         imported = imports_by_name(piece.code) if piece.edited else {}  # these are run singly
         for name in names.gives:
-            first.setdefault(name, None if name in imported else piece)
+            first.setdefault(
+                name, None if name in imported or (has_star and piece.edited) else piece
+            )
 
     def givers(names: Scope) -> Iterator[Piece]:
         return filter(None, map(first.get, sorted(names.takes)))

@@ -39,12 +39,13 @@ def with_given_cells(source: Sequence[SourceCell], pieces: list[Piece]) -> list[
             pieces.insert(place, back)
         if cell.is_code and not cell.is_answer:
             setup = pieces.pop(place)
-            users = (
-                n
-                for n, piece in enumerate(pieces[:place])
-                if (piece.origin or 0) > index and source[piece.origin or 0].is_answer
-            )
-            place = above = next(users, place)
+            # It rises above later answers, but not above an earlier one, which it may use.
+            for n in reversed(range(place)):
+                if (other := origin_at(n)) and other.is_answer:
+                    if (pieces[n].origin or 0) < index:
+                        break
+                    place = n
+            above = place
             while above and pieces[above - 1].origin is None:
                 above -= 1
             # Cells typed between a prompt and its set-up were run with the set-up already done.

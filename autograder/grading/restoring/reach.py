@@ -61,8 +61,10 @@ class Surveyor:
         reach.elsewhere = [piece for piece in above if piece.binds & missing]
         missing.difference_update(*(piece.binds for piece in reach.elsewhere))
 
-        below = list(takewhile(lambda p: not p.is_landmark(source), pieces[end + 1 :]))
-        check = next((n for n, p in enumerate(below, end + 1) if p.origin in group), None)
+        rest = pieces[end + 1 :]
+        below = list(takewhile(lambda p: p.origin in group or not p.is_landmark(source), rest))
+        tests = (n for n, p in enumerate(below, end + 1) if not p.is_landmark(source))
+        check = next((n for n in tests if pieces[n].origin in group), None)
         bottom = end + 1 + len(below)
         for n, piece in enumerate(below, end + 1):
             if not piece.cell.is_code:

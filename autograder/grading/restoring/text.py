@@ -69,21 +69,23 @@ def bound_names(code: str) -> set[str]:
 
 @dataclass(frozen=True)
 class Scope:
-    gives: frozenset[str] = frozenset()
+    gives: frozenset[str]
     takes: frozenset[str] = frozenset()  # from other cells, in its functions too
     only_defines: bool = False
 
 
 @lru_cache(maxsize=256)
 def scope(code: str) -> Scope:
-    """The cell's global names. One that does not parse has none."""
+    """The cell's global names. One that does not parse is taken to need none."""
 
     def used(table: symtable.SymbolTable) -> Iterator[str]:
         yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
         for child in table.get_children():
             yield from used(child)
 
-    code = _MAGIC.sub(r"\1", runnable(code)) if len(code) < _LONGEST_PARSED else ""
+    if len(code) >= _LONGEST_PARSED:
+        return Scope(frozenset(bound_names(code)))
+    code = _MAGIC.sub(r"\1", runnable(code))
     try:
         with warnings.catch_warnings(action="ignore"):
             table = symtable.symtable(code, "<cell>", "exec")
@@ -91,7 +93,7 @@ def scope(code: str) -> Scope:
         gives = frozenset(symbol.get_name() for symbol in own)
         return Scope(gives, frozenset(used(table)) - gives, not _ACTION.search(code))
     except _UNPARSABLE:
-        return Scope()
+        return Scope(frozenset(bound_names(code)))
 
 
 def import_lines(code: str) -> str:

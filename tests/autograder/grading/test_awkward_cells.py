@@ -5,8 +5,9 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
-from tests.support.courses import FULL, Case, GradedCases
-from tests.support.notebooks import RIGHT, Notebook, blank, cell, solved
+from autograder.workflows.grade import grade
+from tests.support.courses import FULL, Case, GradedCases, grades, hand_in
+from tests.support.notebooks import RIGHT, Notebook, answer, blank, cell, hidden, solved, tagged
 
 FIRST, SECOND = RIGHT["fraud"].split("\n")
 STUB = {name: blank()[name]["source"] for name in RIGHT}
@@ -134,7 +135,9 @@ CASES = {
         note="What was typed near it could not be graded",
         attention=True,
     ),
-    "reworked_below_check": repaired(below_check(GUESS, RIGHT["fraud"]), "later one counted"),
+    "reworked_below_check": repaired(
+        below_check(GUESS, f"{RIGHT['fraud']}\nprint(round(p_flagged, 4))"), "later one counted"
+    ),
     "rejected_then_corrected": repaired(
         below_check(TRANSPOSED, "p_fraud_given_flagged = 0.04539"), "later one counted"
     ),
@@ -167,6 +170,11 @@ CASES = {
             "test_fraud", "joint = p_spam * p_winner_given_spam"
         ),
         "relies on a cell below it",
+    ),
+    "starred_name_reused": Case(
+        solved(winner=f"from math import *\n{USES_MATH.replace('math.', '')}").add(
+            "hand_in", "fsum = 0"
+        )
     ),
     "import_at_the_end": Case(solved(winner=USES_MATH).add("hand_in", "import math")),
     "raise_left_above": repaired(solved().prepend("fraud", STUB["fraud"]), "leftover line"),
@@ -297,6 +305,40 @@ def test_the_written_answer_waits_for_a_person(graded, student):
 def test_prose_that_cannot_be_the_answer_keeps_no_marker_waiting(graded, student):
     graded.check(student)
     assert graded.rows[student]["unmarked"] == "0"
+
+
+def test_an_ordinary_assignment_whose_exercises_share_a_name(graded):
+    def assignment(first, second):
+        return Notebook.of(
+            tagged("one", "In how many orders can five books stand?", "markdown"),
+            first,
+            tagged("use", "shelves = 2 * n"),
+            hidden("test_a", "assert shelves == 240", 1),
+            tagged("two", "How many pairs are there among ten people?", "markdown"),
+            second,
+            tagged("hint", "It is under fifty.", "markdown"),
+            tagged("test_b", "assert n == 45", points=2),
+        )
+
+    def work(a="n = 120", b="n = 45"):
+        return assignment(tagged("a", a, solution=True), tagged("b", b, solution=True))
+
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()"
+    course = graded.course
+    assignment(answer("a", "n = 120"), answer("b", "n = 45")).save(course.source("hw") / "hw.ipynb")
+    handed_in = {
+        "swapped": work().move("two", 0).move("b", 1).move("hint", 2).move("test_b", 3),
+        "both_in_new_cells": work(stub, stub).add("a", "n = 120").add("test_b", "n = 45"),
+        "second_in_markdown": work(b=stub).add("b", "n = 45", "markdown"),
+        "corrected_below_a_hint": work(b="n = 90").add("hint", "n = 45"),
+        "corrected_below_the_test": work(b="n = 90").add("test_b", "n = 45"),
+        "reused_below_the_test": work().add("test_a", "n = 7").add("test_b", "n = 7"),
+    }
+    for student, notebook in handed_in.items():
+        hand_in(course, student, notebook, "hw")
+    grade(course, "hw")
+    scores = {student: row["score"] for student, row in grades(course, "hw").items()}
+    assert {student: scores[student] for student in handed_in} == dict.fromkeys(handed_in, "3")
 
 
 def test_nbgrader_reads_the_same_scores_from_the_autograded_notebooks(graded):

@@ -48,6 +48,11 @@ def from_colab():
     return work
 
 
+def only_answer_cells(name):
+    cells = (each for each in blank(name).cells if each["metadata"]["nbgrader"]["solution"])
+    return Notebook.of(*(each | {"source": "x = 1"} for each in cells))
+
+
 def with_pictures(megabytes):
     work = solved()
     picture = {"output_type": "display_data", "data": {"image/png": "A" * 2**20}, "metadata": {}}
@@ -117,6 +122,7 @@ CASES = {
     ),
     "other_assignment": unreadable(saved_as(blank("ps2")), "ps2.ipynb of ps2, not this"),
     "other_assignment_stripped": unreadable(saved_as(blank("ps3").strip(ids=True)), "of ps3"),
+    "other_assignments_answers": unreadable(only_answer_cells("ps2"), "of ps2"),
     "unrelated": unreadable(Notebook.of(cell("print(1)")), "another notebook, not this"),
     "byte_order_mark": Case(saved_as(b"\xef\xbb\xbf" + GOOD)),
     "utf_16": Case(saved_as(GOOD.decode().encode("utf-16"))),
@@ -133,6 +139,10 @@ CASES = {
         {"ps1.ipynb": GOOD, "timestamp.txt": b"soon"}, note="does not hold a time", attention=True
     ),
     "truncated": unreadable(saved_as(GOOD[: len(GOOD) // 2]), "ps1.ipynb is truncated"),
+    "truncated_beside_the_blank": unreadable(
+        {"done.ipynb": GOOD[:999], "ps1.ipynb": blank()}, "done.ipynb is truncated"
+    ),
+    "padded": Case(saved_as(GOOD + b"\0" * 99)),
     "merge_conflict": unreadable(
         saved_as(GOOD.replace(b"\n", b"\n<<<<<<<\n", 1)), "damaged at line 2"
     ),
