@@ -109,7 +109,7 @@ _OTHERS: list[Formulas] = [
     {"log_ratio": lambda log_h, log_f: log_h - log_f},
     {"log_posterior": lambda posterior_odds: math.log10(posterior_odds)},
     {"alerts": lambda n, evidence: n * evidence},
-    {"hours": lambda n, evidence, minutes: n * evidence * (minutes / 60)},
+    {"hours": lambda n, evidence, hours_each: n * evidence * hours_each},
     {"mixed_ratio": lambda run: math.prod(h for h, _ in run) / math.prod(f for _, f in run)},
     {"mixed_ratio": lambda run: _product_by_logs([h / f for h, f in run], 10)},
     {"density_ratio": lambda heights: heights[0] / heights[1]},
@@ -118,6 +118,7 @@ _OTHERS: list[Formulas] = [
 _STEPS: Formulas = {
     "run": _run,
     "heights": _heights,
+    "hours_each": lambda minutes: minutes / 60,
     "log_p": lambda p: math.log10(p),
     "log_not_p": lambda p: math.log10(1 - p),
     "log_h": lambda h: math.log10(h),

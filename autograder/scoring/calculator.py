@@ -33,7 +33,7 @@ class Calculator:
 
 
 def roundings(calculation: Callable[[Calculator], float]) -> list[float]:
-    """The outcomes of rounding any one result, all of them, and all that push the same way.
+    """The outcomes of rounding any one result, the first few, or all that push the same way.
 
     The last are about as far as rounding can stray, so other choices need not be tried.
     """
@@ -47,7 +47,8 @@ def roundings(calculation: Callable[[Calculator], float]) -> list[float]:
     singly = [outcome(Calculator({index})) for index in every]
     up = {index for index in every if singly[index] > exact}
     down = {index for index in every if singly[index] < exact}
-    return singly + [outcome(Calculator(some)) for some in (every, up, down)]
+    first_few = (every[: index + 1] for index in every[1:])
+    return singly + [outcome(Calculator(some)) for some in (*first_few, up, down)]
 
 
 def _key(operation: Callable[[float, float], float], *, reflected: bool = False) -> Any:

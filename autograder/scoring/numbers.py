@@ -10,14 +10,14 @@ from bayeslab import answers
 from bayeslab.answers import FIGURES, agrees
 from bayeslab.checks import Form, OwnQuestion, Question
 from bayeslab.checks.own_numbers import ID_ADVICE, ID_VARIABLE, read_id
-from bayeslab.checks.parts import ROUNDING_REACH, Part
+from bayeslab.checks.parts import Part
 from bayeslab.methods import METHODS, Method, matching
 from bayeslab.wrong_values import Values
 
 _PLAIN_MEANING = 0.5  # the share earned by a right value in the wrong form
 _NEAR = 0.005  # relative: as far as rounding to three figures can ever move a number
 _DRIFT = 0.025  # relative: rounding is not looked for as the cause of a greater error
-_LEEWAY = 1.5  # an unlisted route may stray this many times as far as a listed one
+_LEEWAY = 0.004  # relative: the most that is put down to rounding when no replay gives the number
 _FEW_DIGITS = "This has too few digits: at least three significant figures are needed."
 
 
@@ -144,7 +144,7 @@ class _Marker:
 
 
 def _rounding_explains(number: float, exact: float, outcomes: list[float], wrong: Values) -> bool:
-    """Whether `number` is one of the `outcomes` of rounding, or strays little further than they do.
+    """Whether `number` is one of the `outcomes` of rounding, or strays a little and no further.
 
     The second allows for routes that nobody listed. It needs a number with enough digits to
     judge, and one that lies nearer to the `exact` value than to that of any wrong method.
@@ -155,7 +155,7 @@ def _rounding_explains(number: float, exact: float, outcomes: list[float], wrong
     if answers.is_short(number) or any(abs(number - x) <= error for x in wrong.values()):
         return False
     furthest = max((abs(x - exact) for x in outcomes), default=0)
-    reach = min(_LEEWAY * furthest, ROUNDING_REACH * abs(exact))
+    reach = min(furthest, _LEEWAY * abs(exact))
     return error <= reach or agrees(number, exact + math.copysign(reach, number - exact))
 
 

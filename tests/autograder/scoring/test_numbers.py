@@ -193,8 +193,11 @@ def test_an_instructors_own_formula_is_allowed_its_rounding():
 
 
 @pytest.mark.parametrize("key", NUMERIC)
-def test_rounding_excuses_no_error_of_more_than_about_one_percent(key):
+def test_an_error_of_half_a_percent_that_no_rounding_gives_loses_marks(key):
     for index, (name, value) in enumerate(right_values(key).items()):
+        for wrong in (value * 0.995, value * 1.005):
+            step = score(key, **{name: wrong}).steps[index]
+            assert step.earned < step.possible, (name, wrong)
         for wrong in (value * 0.988, value * 1.012):
             assert score(key, **{name: wrong}).steps[index].earned == 0, (name, wrong)
 
