@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from rapidfuzz import fuzz
 
@@ -56,6 +57,7 @@ class Matcher:
             bound_names(cell.released) if cell.is_code and not cell.nbgrader else set()
             for cell in source.cells
         ]
+        self._times_asked = Counter(name for names in asked.values() for name in names)
         self._stubs = {_bare(source.cells[index].released): index for index in asked}
         self._stubs.pop("", None)
         self._by_grade_id = {c.grade_id: i for i, c in enumerate(source.cells) if c.grade_id}
@@ -78,20 +80,24 @@ class Matcher:
             # In a notebook with none of our cells, places mean nothing: only names can tell.
             if cell.is_answer and index not in found and found:
                 self._match_by_place(index, pieces, notebook)
-        self._take_markdown_as_code(pieces)
+        if any(piece.origin is None and not piece.cell.is_code for piece in pieces):
+            self._take_markdown_as_code(pieces)
         return pieces
 
     def _take_markdown_as_code(self, pieces: list[Piece]) -> None:
-        """An added Markdown cell is run if it is Python, and gives what no other cell does."""
-        own = [piece for piece in pieces if piece.origin is None and not piece.cell.is_code]
-        if not own:
-            return
-        run = (piece for piece in pieces if piece.cell.is_code or piece.origin in self._asked)
-        asked = Counter(name for names in self._asked.values() for name in names)
-        missing = asked - Counter(name for piece in run for name in piece.binds)
-        for piece in own:
-            if piece.binds & missing.keys() and is_python(piece.code):
-                piece.cell = replace(piece.cell, text=piece.code, is_code=True)
+        """An added Markdown cell is run if it is Python, and gives what the next test lacks."""
+        missing = set(self._times_asked)
+        waiting: list[Piece] = []
+        for piece in (*pieces, None):
+            if piece is None or (piece.origin is not None and self._source[piece.origin].is_test):
+                for own in (own for own in waiting if own.binds & missing and is_python(own.code)):
+                    own.cell = replace(own.cell, text=own.code, is_code=True)
+                missing |= {name for name, times in self._times_asked.items() if times > 1}
+                waiting = []
+            elif piece.cell.is_code or piece.origin in self._asked:
+                missing -= piece.binds
+            elif piece.origin is None:
+                waiting.append(piece)
 
     def _compare(self, piece: Piece, notebook: Notebook) -> None:
         piece.edited = self._is_edited(piece, notebook)
@@ -190,13 +196,22 @@ class Matcher:
         source, names = self._source[index], self._asked.get(index, set())
         others = set().union(*self._asked.values()) - names
 
-        def fit(piece: Piece) -> tuple[bool, bool, bool]:
+        start = self._place_after(index, pieces)
+        gap = self._gap(index, pieces[start:])
+        given = (p for p in pieces[max(start - 1, 0) : start + len(gap)] if p.origin is not None)
+        is_merged = any(names <= p.binds for p in given if names and p.origin not in self._asked)
+        above_check = set(takewhile(lambda p: p.origin is None or p.origin < index, gap))
+
+        def fit(piece: Piece) -> tuple[bool, ...]:
             is_stub = essence(piece.cell.text) == self._released[index]
+            if is_merged:  # with its set-up or its check, so no scratch cell stands in for it
+                return (is_stub,)
             is_same_kind = piece.cell.is_code == source.is_code
             gives = bool(piece.binds & names)
-            return is_stub, gives, is_same_kind and (gives or not piece.binds & others)
+            is_free = gives or not piece.binds & others
+            return is_stub, gives and piece in above_check, gives, is_same_kind and is_free
 
-        best = max(self._gap(index, pieces), key=fit, default=None)
+        best = max((piece for piece in gap if piece.origin is None), key=fit, default=None)
         if best and any(fit(best)):
             best.origin, best.guessed = index, True
             self._compare(best, notebook)
@@ -210,15 +225,11 @@ class Matcher:
         )
         return max(earlier, default=(0, 0))[1]
 
-    def _gap(self, index: int, pieces: list[Piece]) -> list[Piece]:
-        """The unmatched cells between this source cell's nearest surviving neighbours."""
-        gap = []
-        for piece in pieces[self._place_after(index, pieces) :]:
-            if piece.origin is None:
-                gap.append(piece)
-            elif piece.origin > index and piece.is_landmark(self._source):
-                break
-        return gap
+    def _gap(self, index: int, below: list[Piece]) -> list[Piece]:
+        """The cells down to the nearest later cell of the source that survives."""
+        return list(
+            takewhile(lambda p: (p.origin or 0) <= index or not p.is_landmark(self._source), below)
+        )
 
 
 def _bare(code: str) -> str:

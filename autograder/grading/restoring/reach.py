@@ -13,6 +13,7 @@ class Reach:
     """How far down the notebook one answer goes."""
 
     parts: list[Piece]  # the versions of its answer cells
+    is_begun: bool = False  # they give one of the names asked for
     last: Piece | None = None  # its tests run after this cell
     elsewhere: list[Piece] = field(default_factory=list)  # other cells that the answer is in
     later: list[Piece] = field(default_factory=list)  # the exercise's cells below `last`
@@ -55,9 +56,14 @@ class Surveyor:
         end = max((n for n, index in ours if source[index].is_code), default=-1)
         reach = Reach([pieces[n] for n, index in ours if index in self._asked])
         missing = wanted.difference(*(part.binds for part in reach.parts))
+        reach.is_begun = missing != wanted
 
-        # An answer begun in a cell of the student's own, above the answer cell.
-        above = (p for p in pieces[start : end + 1] if p.origin is None and p.cell.is_code)
+        # An answer begun above its cell: in one of the student's own, or in the set-up.
+        above = (
+            piece
+            for piece in pieces[start : end + 1]
+            if piece.cell.is_code and piece.origin not in self._asked
+        )
         reach.elsewhere = [piece for piece in above if piece.binds & missing]
         missing.difference_update(*(piece.binds for piece in reach.elsewhere))
 

@@ -63,7 +63,7 @@ def describe_answers(
         if reach.correction:
             yield Note(f"The answer to {name} was given again further down. The later one counted.")
         elif reach.elsewhere:
-            where = "goes on" if any(part.binds for part in reach.parts) else "was found"
+            where = "goes on" if reach.is_begun else "was found"
             yield Note(f"The answer to {name} {where} in another cell, and was graded there.")
         if reach.doubtful:
             names = ", ".join(sorted(reach.doubtful))
@@ -88,8 +88,8 @@ def describe_doubts(source: Sequence[SourceCell], group: range, reach: Reach) ->
     if reach.disputed and not reach.doubtful:
         names = ", ".join(sorted(reach.disputed))
         texts.append(
-            f"More than one cell gives {names} a value. The feedback on {name} shows which was "
-            "graded."
+            f"More than one cell gives {names} a value. What counted for {name} is the code that "
+            "the feedback shows, run in order."
         )
     return [Note(text, attention=True) for text in texts]
 

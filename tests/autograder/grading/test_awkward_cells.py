@@ -258,6 +258,18 @@ CASES = {
     "name_reused_at_once": Case(solved().add("test_fraud", GUESS)),
     "name_reused_in_next_answer": Case(solved(winner=f"{RIGHT['winner']}\n{WRONG}")),
     "name_reused_at_the_end": Case(solved().add("hand_in", "posterior_if_absent = None")),
+    "name_reused_after_markdown": repaired(
+        below_check(FIRST, GUESS).add("fraud", SECOND, "markdown"), "goes on in another cell"
+    ),
+    "name_reused_after_markdown_without_ids": repaired(
+        below_check(RIGHT["fraud"], GUESS).retype("fraud", "markdown").strip(ids=True), "as code"
+    ),
+    "name_reused_after_a_merge": repaired(
+        merged(below_check(RIGHT["fraud"], GUESS), "fraud_givens", "fraud"), "found in another cell"
+    ),
+    "name_reused_after_a_merged_check": repaired(
+        merged(below_check(RIGHT["fraud"], GUESS), "test_fraud", "fraud"), "found in another cell"
+    ),
     "everything_at_once": repaired(
         {
             "final (2).ipynb": solved(fraud=FIRST)
