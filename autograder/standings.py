@@ -1,16 +1,17 @@
 """Joins results, marks, the roster and deadlines into where each student stands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from autograder.lms.course_file import FILE_NAME, read_course_file
 from autograder.lms.deadlines import Deadlines
 from autograder.lms.roster import class_notes, enrolments
-from autograder.model.assignment import Assignment, Exercise, RubricItem
+from autograder.model.assignment import Assignment, Exercise, Key, RubricItem
 from autograder.model.course import Course
 from autograder.model.results import ExerciseResult, Note, Result
 from autograder.model.standing import Enrolment, Line, Mark, Standing
+from autograder.records.database import storable
 from autograder.records.gradebook import Gradebook
 from autograder.records.marks import StoredMark
 from autograder.records.reopening import answers
@@ -31,29 +32,42 @@ def notes_on_class(course: Course, name: str, book: Gradebook) -> list[Note]:
     return notes
 
 
-def each_standing(course: Course, assignment: Assignment, book: Gradebook) -> Iterator[Standing]:
-    enrolled = dict(enrolments(course, assignment.name))
-    deadlines = Deadlines(course)
-    rubrics = book.marks(assignment).rubrics
-    exercises = {e.key: _with_rubric(e, rubrics[e.key]) for e in assignment.exercises}
-    for result, entries in book.results(assignment):
-        enrolment = enrolled.pop(result.student, Enrolment())
-        found = answers(result)
+class Standings:
+    def __init__(self, course: Course, assignment: Assignment, book: Gradebook) -> None:
+        self._assignment, self._book = assignment, book
+        self._enrolled = enrolments(course, assignment.name)
+        self._deadlines = Deadlines(course)
+        self._marks = book.marks(assignment)
+        rubrics = self._marks.rubrics
+        self._exercises = {e.key: _with_rubric(e, rubrics[e.key]) for e in assignment.exercises}
+
+    def __iter__(self) -> Iterator[Standing]:
+        missing = dict(self._enrolled)
+        for result, entries in self._book.results(self._assignment):
+            missing.pop(result.student, None)
+            yield self._joined(result, entries)
+        for student, enrolment in missing.items():
+            yield Standing(Result(student, "missing"), enrolment.name, enrolment.notes, (), None)
+
+    def of(self, result: Result) -> Standing:
+        return self._joined(result, self._marks.of(storable(result.student)))
+
+    def _joined(self, result: Result, entries: Mapping[Key, StoredMark]) -> Standing:
+        assignment, found = self._assignment, answers(result)
+        enrolment = self._enrolled.get(result.student, Enrolment())
         lines = tuple(
             Line(
                 assignment.as_set(exercise, found[key].edition) if key in found else exercise,
                 found.get(key) or _ungraded(exercise),
-                _mark(entries.get(key), rubrics[key]),
+                _mark(entries.get(key), self._marks.rubrics[key]),
             )
-            for key, exercise in exercises.items()
+            for key, exercise in self._exercises.items()
             if found
         )
-        lateness = deadlines.lateness(
+        lateness = self._deadlines.lateness(
             assignment.name, result.student, result.timestamp, enrolment.marked_late
         )
-        yield Standing(result, enrolment.name, enrolment.notes + result.notes, lines, lateness)
-    for student, enrolment in enrolled.items():
-        yield Standing(Result(student, "missing"), enrolment.name, enrolment.notes, (), None)
+        return Standing(result, enrolment.name, enrolment.notes + result.notes, lines, lateness)
 
 
 def gathered(class_: Iterable[Standing]) -> list[Standing]:

@@ -100,7 +100,7 @@ def main():
         small = ours(new_class(folder, "ps1", 300), "ps1", watch_memory=True)
         big = ours(new_class(folder, "ps1", 3000), "ps1", watch_memory=True)
         looping = ours(with_loops(new_class(folder, "ps1", 300)), "ps1")
-        allowance = -(-LOOPERS // available_cores()) * DEFAULT_SECONDS
+        allowance = -(-LOOPERS // len(available_cores())) * DEFAULT_SECONDS
         table(
             ["ps1", "Figure", "Against the first run of 300"],
             [

@@ -18,11 +18,11 @@ GRADER_FAILED = Note(
     "It will be tried again on the next run.",
     attention=True,
 )
-_QUEUED = 2  # tasks for each judge, so that it never waits for the next
+_QUEUED = 4  # tasks for each judge, so that it never waits for the next
 
 
 class _Judge:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, core: int | None) -> None:
         self.link, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -32,6 +32,10 @@ class _Judge:
                 stdin=subprocess.PIPE,
                 start_new_session=True,  # Ctrl-C is for the command alone
             )
+        self.core = core
+        if core is not None and sys.platform == "linux":
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, {core})
         self.tasks: deque[Task] = deque()
         self.is_ready = False
         self.send(job)
@@ -48,9 +52,9 @@ class _Judge:
         self.link.close()
 
 
-def available_cores() -> int:
+def available_cores() -> list[int]:
     affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    return sorted(affinity(0) if affinity else range(os.cpu_count() or 1))
 
 
 def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Iterator[Graded]:
@@ -59,7 +63,10 @@ def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Itera
         raise CourseError("Grading needs Linux or macOS. On Windows, run this command in WSL2.")
     pending = deque(tasks)
     failed_once: set[Task] = set()
-    judges = [_Judge(job) for _ in range(min(jobs or available_cores(), len(tasks)))]
+    cores = available_cores()
+    count = min(jobs or len(cores), len(tasks))
+    # A judge and its worker take turns, which is quicker on one core, if there is none to spare.
+    judges = [_Judge(job, cores[n] if count == len(cores) else None) for n in range(count)]
     try:
         while pending or any(judge.tasks for judge in judges):
             # Near the end nothing is queued, or it might wait behind a time-out with a core idle.
@@ -76,7 +83,7 @@ def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Itera
                     if not judge.is_ready:
                         raise CourseError("A judge could not start. Its error is above.") from None
                     judge.close()
-                    judges[judges.index(judge)] = _Judge(job)
+                    judges[judges.index(judge)] = _Judge(job, judge.core)
                     task = judge.tasks.popleft()
                     pending.extend(judge.tasks)
                     if task in failed_once:

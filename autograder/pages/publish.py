@@ -1,19 +1,21 @@
 """Brings everything that is made from the gradebook up to date with it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from filelock import FileLock
 
 from autograder.common.files import write_whole
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
+from autograder.model.results import Result
 from autograder.model.standing import Standing
 from autograder.pages.feedback import Feedback
 from autograder.pages.freshness import opens_with, stamp
 from autograder.pages.grades import grades_csv
 from autograder.records.gradebook import Choices, Gradebook
-from autograder.standings import each_standing, gathered, notes_on_class
+from autograder.standings import Standings, gathered, notes_on_class
 
 
 def publish(
@@ -24,9 +26,8 @@ def publish(
     With `solutions=None`, feedback has worked solutions if it had them the last time.
     """
     reports = course.reports(assignment.name)
-    reports.mkdir(parents=True, exist_ok=True)
     # Grading and marking both publish. Whichever goes second reads the newer gradebook.
-    with FileLock(reports / ".publishing.lock"), Gradebook(course) as book:
+    with _lock(course, assignment), Gradebook(course) as book:
         if solutions is not None:
             book.remember(assignment.name, Choices(solutions))
         solutions = bool(book.choices(assignment.name).solutions)
@@ -36,7 +37,7 @@ def publish(
             feedback = Feedback(course, assignment, solutions)
 
             def with_feedback() -> Iterator[Standing]:
-                for standing in each_standing(course, assignment, book):
+                for standing in Standings(course, assignment, book):
                     stamps.append(feedback.update(standing))
                     yield standing
 
@@ -52,6 +53,28 @@ def publish(
 
             write_whole(reports / "index.html", current + report(assignment, standings, notes))
     return standings
+
+
+def head_start(
+    course: Course, assignment: Assignment, book: Gradebook, solutions: bool | None
+) -> Callable[[Result], None]:
+    """What draws a student's feedback while others are being graded, so that no core waits for it.
+
+    `publish` has the last word: it finds these pages up to date, or draws them again.
+    """
+    wanted = book.choices(assignment.name).solutions if solutions is None else solutions
+    feedback, lock = Feedback(course, assignment, bool(wanted)), _lock(course, assignment)
+    standings = cache(lambda: Standings(course, assignment, book))  # once the assignment is saved
+
+    def draw(result: Result) -> None:
+        with lock:
+            feedback.update(standings().of(result))
+
+    return draw
+
+
+def _lock(course: Course, assignment: Assignment) -> FileLock:
+    return FileLock(course.reports(assignment.name) / ".publishing.lock")
 
 
 def _penalties(standings: list[Standing]) -> dict[tuple[str, str], float]:

@@ -57,7 +57,7 @@ def _release(course: Course, names: list[str], unconfined: bool) -> Files:
     texts = {name: _text(name, content) for name, content in everything.items()}
     for assignment in (*(job.assignment for job in jobs), *_others(course, names)):
         check_for_copies(assignment, texts)
-    with ThreadPoolExecutor(available_cores()) as threads:
+    with ThreadPoolExecutor(len(available_cores())) as threads:
         list(threads.map(_check_scores, jobs, releases.values()))
 
     with Gradebook(course) as book:

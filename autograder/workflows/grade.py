@@ -12,7 +12,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.standing import Standing
-from autograder.pages.publish import publish
+from autograder.pages.publish import head_start, publish
 from autograder.records.gradebook import Gradebook
 from autograder.standings import notes_on_class
 from autograder.workflows.lock import exclusive
@@ -69,7 +69,8 @@ def grade(
             forget_departed(course, name, book)
             job = job_for(course, assignment, book, timeout, confined=not unconfined)
             settle_resubmissions(job, jobs)
-            causes = regrade(job, book, students, jobs, force, with_progress_bar)
+            draw = head_start(course, assignment, book, solutions)
+            causes = regrade(job, book, students, jobs, force, with_progress_bar, draw)
             notes = notes_on_class(course, name, book)
         before = grades.read_bytes() if grades.is_file() else b""
         standings = publish(course, assignment, solutions)

@@ -17,6 +17,7 @@ from autograder.lms.roster import former_ids
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
+from autograder.model.results import Result
 from autograder.records.gradebook import Choices, Gradebook
 
 Progress = Callable[[Iterator[Graded], int], Iterable[Graded]]
@@ -79,6 +80,7 @@ def regrade(
     jobs: int | None = None,
     force: bool = False,
     progress: Progress = lambda graded, count: graded,
+    on_record: Callable[[Result], None] = lambda result: None,
 ) -> dict[str, str]:
     """Grade those whose result is out of date, and return why each one was."""
     course, assignment = job.course, job.assignment
@@ -102,6 +104,7 @@ def regrade(
         _write_autograded(job, graded)
         retry = {"settings": "failed"} if GRADER_FAILED in graded.result.notes else {}
         book.record(assignment, graded.result, str(due[student]._replace(**retry)))
+        on_record(graded.result)
     if not is_saved and book.assignment(assignment.name) != assignment:
         book.save_assignment(assignment)
     return {s: now.changes_since(Fingerprint.parse(recorded.get(s, ""))) for s, now in due.items()}

@@ -4,6 +4,7 @@ The time charged is the worker's processor time plus the time it is seen asleep.
 ready to run but waiting for a core is free.
 """
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ TICK = 0.05
 OUT_OF_MEMORY = f"ran out of memory (the limit is {limits.MEMORY // limits.MB:,} MB)"
 _LIBRARIES = 512 * limits.MB
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+_GONE = (psutil.NoSuchProcess, FileNotFoundError)
 _PATIENCE = 100  # times the limit, by the clock: the last resort for a worker that is never charged
 
 
@@ -55,7 +57,7 @@ class Watchdog:
         if elapsed < TICK:
             return
         self._looked = now
-        with suppress(psutil.NoSuchProcess):  # the channel is about to report it
+        with suppress(*_GONE):  # the channel is about to report it
             self._charge(elapsed)
             if self._worker.memory_info().rss > limits.MEMORY + _LIBRARIES:
                 raise WorkerLost(OUT_OF_MEMORY)
@@ -65,7 +67,7 @@ class Watchdog:
 
     def finish(self) -> None:
         """End a cell or a test."""
-        with suppress(psutil.NoSuchProcess):
+        with suppress(*_GONE):
             self._check_quotas()
 
     @cached_property
@@ -76,7 +78,7 @@ class Watchdog:
         with self._worker.oneshot():
             processor = sum(self._worker.cpu_times()[:2])
             asleep = self._worker.status() not in _AWAKE
-            threads = self._worker.num_threads()
+        threads = self._threads()
         used = 0.0 if self._processor is None else processor - self._processor
         self._processor = processor
         asleep |= sys.platform == "darwin" and not used  # there, every process is called running
@@ -86,12 +88,17 @@ class Watchdog:
         self._was_asleep = asleep
 
     def _check_quotas(self) -> None:
-        if self._worker.num_threads() > limits.THREADS:
+        if self._threads() > limits.THREADS:
             raise WorkerLost(f"started more than {limits.THREADS} threads")
         if scratch.is_overfull(self._folder):
             raise WorkerLost(
                 f"wrote more than {limits.DISK // limits.MB} MB or {limits.DISK_ENTRIES:,} files"
             )
+
+    def _threads(self) -> int:
+        if sys.platform != "linux":
+            return int(self._worker.num_threads())
+        return len(os.listdir(f"/proc/{self._pid}/task"))  # noqa: PTH208 (psutil's way is slower)
 
     def heard(self) -> None:
         """The worker has sent a whole message, so it has not slept since the last look."""
