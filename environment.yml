@@ -9,7 +9,7 @@ dependencies:
   - click>=8.2
   - cloudpickle
   - dateparser
-  - filelock
+  - filelock>=3.13
   - ipywidgets>=8.1
   - jinja2
   - jupyterlab>=4.2

@@ -5,12 +5,11 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from autograder.common.archive import ArchiveError, Entry
 from autograder.common.words import without_surrogates
+from autograder.grading.appraising import appraise
 from autograder.grading.autograded import autograded_notebook
 from autograder.grading.editions.exams import Exam
 from autograder.grading.editions.papers import Paper
@@ -22,6 +21,7 @@ from autograder.grading.judging.sitting import Sitting, sit
 from autograder.grading.judging.source_code import statements
 from autograder.grading.judging.workspace import Workspace, import_from_source
 from autograder.grading.reading.choosing import Chooser
+from autograder.grading.reading.companions import files_beside, read_timestamp
 from autograder.grading.reading.files import HandedIn
 from autograder.grading.reading.notebook import Cell, NotANotebook, Notebook, read_notebook
 from autograder.grading.restoring.matching import Piece, as_released
@@ -29,13 +29,9 @@ from autograder.grading.restoring.restore import Restored
 from autograder.grading.restoring.steps import Run, Test
 from autograder.grading.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.model.assignment import SourceNotebook
-from autograder.model.exchange import TIMESTAMP, parse_timestamp
-from autograder.model.results import Appraisal, ExerciseResult, Note, Result, Score
-from autograder.sandbox import limits
+from autograder.model.results import ExerciseResult, Note, Result, Score, Status
 from autograder.sandbox.outside.launcher import Launcher
 
-MAX_OWN_FILES = 500
-MAX_OWN_BYTES = 100 * limits.MB
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 
 
@@ -93,7 +89,7 @@ class Grader:
         handed_in = HandedIn.in_folder(task.folder)
         files = list(handed_in.unpacked())
         choice = self._chooser.choose(files)
-        timestamp, notes = _read_timestamp(handed_in)
+        timestamp, notes = read_timestamp(handed_in)
         notes += choice.refusals
         if not choice.chosen:
             reasons = tuple(map(_printable, notes))
@@ -104,12 +100,10 @@ class Grader:
         own_ids: list[str] = []
         for name, exam in self._exams.items():
             if chosen := choice.chosen.get(name):
-                copy, own_files = chosen.notebook, _files_beside(chosen.name, files, notes)
+                copy, own_files = chosen.notebook, files_beside(chosen.name, files, notes)
             else:
-                copy, own_files = (
-                    Notebook([as_released(c) for c in self._sources[name].cells], {}),
-                    {},
-                )
+                blank = [as_released(cell) for cell in self._sources[name].cells]
+                copy, own_files = Notebook(blank, {}), {}
                 repairs.append(Note(f"{name}.ipynb was not found, so it earns no points.", True))
             attempts = [self._attempt(paper, copy, own_files) for paper in exam.papers_for(copy)]
             totals = [sum(result.score or 0 for result in each.found) for each in attempts]
@@ -135,23 +129,10 @@ class Grader:
         return Graded(result, outputs)
 
     def appraise(self, task: Task) -> Graded:
-        files = [f for f in HandedIn.in_folder(task.folder).unpacked() if f.name != TIMESTAMP]
-        choice = self._chooser.choose(files)
-        if not choice.chosen:
-            fault = " ".join(_printable(note).text for note in choice.refusals)
-            return Graded(Result(task.student, "unreadable"), appraisal=Appraisal(fault=fault))
-        chosen = choice.chosen.items()
-        used = [
-            (c.notebook.cells, sorted(_files_beside(c.name, files, []).items())) for _, c in chosen
-        ]
-        restored = (self._exams[name].present.restorer.restore(c.notebook) for name, c in chosen)
-        appraisal = Appraisal(
-            answers=sum(len(candidate.answers) for _, candidate in chosen),
-            is_handout=any(map(_is_handout, restored)),
-            files=len(files),
-            graded_part=sha256(ascii(used).encode()).hexdigest()[:16],
-        )
-        return Graded(Result(task.student, "graded"), appraisal=appraisal)
+        restorers = {name: exam.present.restorer for name, exam in self._exams.items()}
+        appraisal = appraise(task.folder, self._chooser, restorers)
+        status: Status = "unreadable" if appraisal.fault else "graded"
+        return Graded(Result(task.student, status), appraisal=appraisal)
 
     def _attempt(self, paper: Paper, copy: Notebook, own_files: Mapping[Path, bytes]) -> _Attempt:
         def trial(steps: list[Run | Test]) -> set[Piece]:
@@ -189,46 +170,6 @@ class Grader:
         for description, path in paths.items():
             with suppress(NotANotebook):
                 yield description, read_notebook(path.read_bytes()).cells
-
-
-def _is_handout(restored: Restored) -> bool:
-    """A few of the assignment's cells may have been pasted into any notebook."""
-    missing = [piece.restored for piece in restored.pieces if piece.origin is not None]
-    return 2 * sum(missing) < len(missing)
-
-
-def _read_timestamp(handed_in: HandedIn) -> tuple[str | None, list[Note]]:
-    text = handed_in.exchange_files().get(TIMESTAMP, b"")
-    try:
-        return (parse_timestamp(text) if text.strip() else None), []
-    except (ValueError, OverflowError):
-        return None, [Note(f"{TIMESTAMP} does not hold a time, so lateness is unknown.", True)]
-
-
-def _files_beside(notebook: str, files: list[Entry], notes: list[Note]) -> dict[Path, bytes]:
-    """The student's own modules and data, which their code may need."""
-    folder = PurePosixPath(notebook).parent
-    beside = {
-        name: file
-        for file in files
-        if (path := PurePosixPath(file.name)).is_relative_to(folder)
-        and (name := Path(path.relative_to(folder))).parts
-        and name.parts[0] != "bayeslab"
-        and not file.refusal
-        and file.name != TIMESTAMP
-        and not file.name.lower().endswith((".ipynb", ".pdf", ".html"))
-    }
-    if len(beside) > MAX_OWN_FILES or sum(file.size for file in beside.values()) > MAX_OWN_BYTES:
-        text = f"over the limit of {MAX_OWN_FILES} files or {MAX_OWN_BYTES // limits.MB} MB"
-        notes.append(Note(f"The files beside the notebook are {text}, and were left out.", True))
-        return {}
-    contents = {}
-    for name, file in beside.items():
-        try:
-            contents[name] = file.read()
-        except ArchiveError as error:
-            notes.append(Note(str(error), attention=True))
-    return contents
 
 
 def _printable(note: Note) -> Note:

@@ -6,7 +6,7 @@ from random import Random
 
 from autograder.reference import FORMULAS
 from autograder.scoring.working import Working
-from autograder.simulation.tasks import Task
+from autograder.simulation.exercises import WorkedExercise
 from bayeslab.checks import FunctionQuestion, OwnQuestion, Question
 from bayeslab.checks.own_numbers import read_id
 
@@ -14,18 +14,18 @@ _COMPLEMENT = re.compile(r"\(1 - (\w+)\)")
 _COMPLAINTS = ("bad input", "not allowed", "check the arguments", "that cannot happen")
 
 
-def answer(task: Task, own_id: str, right: bool, random: Random) -> dict[str, str]:
-    """The code for each of this task's answer cells."""
-    question, cells = task.question, dict(task.solutions)
-    cells[task.id] = _in_own_words(cells[task.id], random)
+def answer(exercise: WorkedExercise, own_id: str, right: bool, random: Random) -> dict[str, str]:
+    """The code for each of this exercise's answer cells."""
+    question, cells = exercise.question, dict(exercise.solutions)
+    cells[exercise.id] = _in_own_words(cells[exercise.id], random)
     if isinstance(question, OwnQuestion):
         id_cell = next(iter(cells))
         cells[id_cell] = re.sub(r"(?m)^my_id = .*", f'my_id = "{own_id}"', cells[id_cell])
         question = question.draw(read_id(own_id))
     if isinstance(question, FunctionQuestion):
-        cells[task.id] = cells[task.id] if right else _with_bug(cells[task.id], random)
+        cells[exercise.id] = cells[exercise.id] if right else _with_bug(cells[exercise.id], random)
     elif not right or random.random() < 0.4:
-        cells[task.id] = _from_paper(question, right, random)
+        cells[exercise.id] = _from_paper(question, right, random)
     return cells
 
 

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Callable
 from typing import Any
 
-from autograder.simulation.tasks import Cell, nbgrader_tags
+from autograder.simulation.exercises import Cell, nbgrader_tags
 
 Notebook = dict[str, Any]
 Files = dict[str, bytes]

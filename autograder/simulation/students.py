@@ -11,7 +11,7 @@ from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP, format_timestamp
 from autograder.simulation import coding, writing
 from autograder.simulation.damage import DAMAGE, FATAL, Notebook, intact
-from autograder.simulation.tasks import Task, nbgrader_tags, read_tasks
+from autograder.simulation.exercises import WorkedExercise, nbgrader_tags, read_exercises
 
 ID_PREFIX = "simulated-"
 
@@ -39,13 +39,13 @@ def simulate_class(
     if not released.is_file():
         raise CourseError(f"There is no {released}. Run `bayes-course build` first.")
     blank = released.read_bytes()
-    tasks, _ = read_tasks(course.source(assignment) / released.name)
+    exercises, _ = read_exercises(course.source(assignment) / released.name)
     students = []
     for number in range(1, size + 1):
         student_id = f"{ID_PREFIX}{number:04}"
         random = Random(f"{seed} {assignment} {number}")
         notebook = json.loads(blank)
-        right, skipped = _fill_in(notebook, tasks, student_id, random)
+        right, skipped = _fill_in(notebook, exercises, student_id, random)
         turn, place = divmod(number - 1, _EVERY_NTH_IS_DAMAGED)
         damage = list(DAMAGE)[turn % len(DAMAGE)] if damaged and place == 2 else ""
         handed_in = _LAST_HAND_IN - timedelta(minutes=random.randrange(5_000))
@@ -62,21 +62,21 @@ def simulate_class(
 
 
 def _fill_in(
-    notebook: Notebook, tasks: list[Task], student_id: str, random: Random
+    notebook: Notebook, exercises: list[WorkedExercise], student_id: str, random: Random
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Answer the questions, and say which were answered rightly and which left blank."""
     skill = random.betavariate(4, 2)
     typed: dict[str, str] = {}
     right, skipped = [], []
-    for task in tasks:
-        if task is not tasks[0] and random.random() < (1 - skill) / 6:
-            skipped.append(task.id)
+    for exercise in exercises:
+        if exercise is not exercises[0] and random.random() < (1 - skill) / 6:
+            skipped.append(exercise.id)
             continue
         if knows := random.random() < skill:
-            right.append(task.id)
+            right.append(exercise.id)
         # Now and then a student copies a friend's id, which the report should notice.
         own_id = f"{ID_PREFIX}0001" if random.random() < 0.03 else student_id
-        for grade_id, code in coding.answer(task, own_id, knows, random).items():
+        for grade_id, code in coding.answer(exercise, own_id, knows, random).items():
             typed[grade_id] = f"# {student_id}\n{code}"
     for cell in notebook["cells"]:
         tags = nbgrader_tags(cell)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bayeslab.answers import agrees, comma_readings, describe, gives, read_number, round_to
 
-quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+quick = settings(max_examples=150)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from bayeslab import (
     update,
 )
 
-seeded = settings(derandomize=True, max_examples=50, deadline=None)
+quick = settings(max_examples=50)
 chances = st.integers(1, 9999).map(lambda n: F(n, 10_000))
 
 
@@ -52,7 +52,7 @@ def test_half_the_intrusion_alerts_are_real_at_one_false_alarm_in_10_100():
     assert bayes(F("0.99"), F(1, 10_000), F(1, 10_100)) == F(1, 2)
 
 
-@seeded
+@quick
 @given(chances, chances, chances)
 def test_every_form_of_the_theorem_agrees(p, h, f):
     posterior = bayes(h, p, f)
@@ -62,14 +62,14 @@ def test_every_form_of_the_theorem_agrees(p, h, f):
     assert in_logs == pytest.approx(float(posterior))
 
 
-@seeded
+@quick
 @given(chances, chances, chances)
 def test_the_prior_is_the_average_of_the_posteriors(p, h, f):
     seen = total_probability(h, p, f)
     assert seen * bayes(h, p, f) + (1 - seen) * bayes(1 - h, p, 1 - f) == p
 
 
-@seeded
+@quick
 @given(st.lists(st.tuples(chances, chances, chances), min_size=1, max_size=5))
 def test_updating_in_either_order_equals_updating_once(rows):
     priors, first, second = zip(*rows, strict=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from autograder.scoring import Trial
-from autograder.simulation.tasks import read_tasks
+from autograder.simulation.exercises import read_exercises
 from bayeslab.checks import FunctionQuestion, OwnQuestion
 
 ROOT = Path(__file__).parents[2]
@@ -27,11 +27,17 @@ def cell_text(name, grade_id):
     return next("".join(cell["source"]) for cell in cells if cell["id"] == grade_id)
 
 
-_READ = {name: read_tasks(source(name)) for name in SETS}
-TASKS = {f"{name}/{task.id}": task for name, (tasks, _) in _READ.items() for task in tasks}
-FUNCTIONS = [key for key, task in TASKS.items() if isinstance(task.question, FunctionQuestion)]
-NUMERIC = [key for key in TASKS if key not in FUNCTIONS]
-OWN = [key for key in NUMERIC if isinstance(TASKS[key].question, OwnQuestion)]
+_READ = {name: read_exercises(source(name)) for name in SETS}
+EXERCISES = {
+    f"{name}/{exercise.id}": exercise
+    for name, (exercises, _) in _READ.items()
+    for exercise in exercises
+}
+FUNCTIONS = [
+    key for key, exercise in EXERCISES.items() if isinstance(exercise.question, FunctionQuestion)
+]
+NUMERIC = [key for key in EXERCISES if key not in FUNCTIONS]
+OWN = [key for key in NUMERIC if isinstance(EXERCISES[key].question, OwnQuestion)]
 TRIALS = {
     trial.name: trial
     for name in SETS
@@ -41,12 +47,12 @@ TRIALS = {
 
 
 def model(key):
-    return TASKS[key].solutions[TASKS[key].id]
+    return EXERCISES[key].solutions[EXERCISES[key].id]
 
 
 def question(key):
     """The question as the model solution meets it."""
-    asked = TASKS[key].question
+    asked = EXERCISES[key].question
     return asked.draw(MODEL_ID) if key in OWN else asked
 
 
@@ -54,7 +60,7 @@ def run(key, code="", **values):
     """The namespace after the set-up cells, the model's id if one is needed, and this answer."""
     namespace = dict(_READ[key.split("/")[0]][1])
     with redirect_stdout(StringIO()):
-        for cell in [*list(TASKS[key].solutions.values())[:-1], code]:
+        for cell in [*list(EXERCISES[key].solutions.values())[:-1], code]:
             exec(cell, namespace)
     return namespace | values
 
@@ -74,5 +80,5 @@ def right_values(key):
 
 @cache
 def _compiled(key):
-    *statements, final_value, _marker = TASKS[key].test.splitlines()
+    *statements, final_value, _marker = EXERCISES[key].test.splitlines()
     return compile("\n".join(statements), key, "exec"), compile(final_value, key, "eval")

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from autograder.grading.judging.source_code import global_names, statements
+from autograder.grading.restoring.text import NUMBER, numbers_in, without_comments
 from autograder.model.assignment import SourceCell, SourceNotebook
 
-_NUMBER = re.compile(r"(?<![\w.])(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _POINTS = re.compile(r"[\d.]+ (?:points?|marks?|pts?)\b", re.IGNORECASE)
-_COMMENT = re.compile("#.*")
 
 
 @dataclass(frozen=True)
@@ -79,15 +78,14 @@ def refigured(old: SourceNotebook, new: SourceNotebook) -> dict[str, Question]:
 
 
 def numbers(text: str, is_code: bool = True) -> list[float]:
-    found = _NUMBER.findall(_COMMENT.sub("", text) if is_code else text)
-    return [float(number.replace("_", "")) for number in found]
+    return numbers_in(without_comments(text) if is_code else text)
 
 
 def lines(text: str, is_code: bool) -> set[str]:
     """The lines that may hold a figure, without comments, spaces or ways of spelling a number."""
-    text = _COMMENT.sub("", text) if is_code else text
-    text = _NUMBER.sub(lambda number: repr(float(number[0].replace("_", ""))), text)
-    kept = (line for line in text.splitlines() if is_code or _NUMBER.search(line))
+    text = without_comments(text) if is_code else text
+    text = NUMBER.sub(lambda number: repr(float(number[0])), text)
+    kept = (line for line in text.splitlines() if is_code or NUMBER.search(line))
     return {"".join(line.split()) for line in kept} - {""}
 
 

@@ -4,12 +4,11 @@ import ast
 import importlib
 import re
 import symtable
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 
-from autograder.grading.restoring.text import words
+from autograder.grading.restoring.text import globals_in, words
 
 _IPYTHON_LINE = re.compile(r"^([ \t]*)(?:%time )?(?:(?:\w+ *= *)?[%!].*)?", re.MULTILINE)
 _PATCHED_MODULE = re.compile(r"""patch\(\s*["']([\w.]+)\.""")
@@ -35,13 +34,7 @@ def statements(code: str) -> list[Statement]:
 
 def global_names(code: str) -> set[str]:
     """The global names that the code uses, in its functions too."""
-
-    def within(table: symtable.SymbolTable) -> Iterator[str]:
-        yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
-        for child in table.get_children():
-            yield from within(child)
-
-    return set(within(symtable.symtable(ast.unparse(_parse(code)), "<cell>", "exec")))
+    return set(globals_in(symtable.symtable(ast.unparse(_parse(code)), "<cell>", "exec")))
 
 
 def import_what_it_may_patch(code: str) -> None:

@@ -16,7 +16,7 @@ from autograder.grading.restoring.steps import Run, Test
 from autograder.grading.restoring.text import (
     bound_names,
     functions,
-    numbers,
+    numbers_in,
     without_comments,
     words,
 )
@@ -46,7 +46,7 @@ def second_tries(
     cells = [source[index] for index in group]
     setup = (c.released for c in cells if c.is_code and not c.is_answer and not c.is_test)
     givens = bound_names("\n".join(setup)) - wanted
-    figures = numbers("\n".join(cell.released for cell in cells if not cell.is_test))
+    figures = set(numbers_in("\n".join(cell.released for cell in cells if not cell.is_test)))
     visible = "\n".join(cell.released for cell in cells if cell.is_test and cell.is_code)
     check = Cell(f"[{', '.join(sorted(wanted))}]\n{visible}", is_code=True)
     tries = [Try(reach.last, True, Piece(check))]
@@ -66,7 +66,7 @@ def second_tries(
 def _is_worked_from(code: str, givens: Set[str], figures: Set[float]) -> bool:
     """Whether the working uses several of the question's own figures, and no others."""
     code = _SHOWING.sub("", without_comments(code))
-    typed = numbers(code) - _IN_ANY_FORMULA
+    typed = set(numbers_in(code)) - _IN_ANY_FORMULA
     shares = {share for n in figures if n for share in (n, n / 100, 1 / n)}
     known = {round(n, 9) for share in shares for n in (share, 1 - share)}
     return all(round(n, 9) in known for n in typed) and len(typed) + len(givens & words(code)) > 1

@@ -18,7 +18,7 @@ _DECIMAL_COMMA = re.compile(r"^(\w+ *= *\d+,)0+(?=[1-9]\d* *(?:#.*)?$)", re.MULT
 _STRAY_RAISE = re.compile(r"^( *)raise NotImplementedError\(\) *$(?=\n+\1\S)", re.MULTILINE)
 _MADE_A_HEADING = re.compile(r"\A#{1,6} (?=(?:def|class) .*\n[ \t])")  # by Jupyter's keys 1 to 6
 _COMMENT = re.compile(r"#.*")
-_NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e-?\d+)?")
+NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _FUNCTION = re.compile(r"^def +(\w+)", re.MULTILINE)
 _MAGIC = re.compile(r"^( *)(?:%time |[%!].*)", re.MULTILINE)
 _ACTION = re.compile(r"^(?!def |import |from )[^\s)#@]", re.MULTILINE)
@@ -32,8 +32,8 @@ def words(code: str) -> set[str]:
     return set(_WORD.findall(code))
 
 
-def numbers(text: str) -> set[float]:
-    return set(map(float, _NUMBER.findall(text)))
+def numbers_in(text: str) -> list[float]:
+    return list(map(float, NUMBER.findall(text)))
 
 
 def functions(code: str) -> set[str]:
@@ -77,12 +77,6 @@ class Scope:
 @lru_cache(maxsize=256)
 def scope(code: str) -> Scope:
     """The cell's global names. One that does not parse is taken to need none."""
-
-    def used(table: symtable.SymbolTable) -> Iterator[str]:
-        yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
-        for child in table.get_children():
-            yield from used(child)
-
     if len(code) >= _LONGEST_PARSED:
         return Scope(frozenset(bound_names(code)))
     code = _MAGIC.sub(r"\1", runnable(code))
@@ -91,9 +85,15 @@ def scope(code: str) -> Scope:
             table = symtable.symtable(code, "<cell>", "exec")
         own = (s for s in table.get_symbols() if s.is_assigned() or s.is_imported())
         gives = frozenset(symbol.get_name() for symbol in own)
-        return Scope(gives, frozenset(used(table)) - gives, not _ACTION.search(code))
+        return Scope(gives, frozenset(globals_in(table)) - gives, not _ACTION.search(code))
     except _UNPARSABLE:
         return Scope(frozenset(bound_names(code)))
+
+
+def globals_in(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
+    for child in table.get_children():
+        yield from globals_in(child)
 
 
 def import_lines(code: str) -> str:

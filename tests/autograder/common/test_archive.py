@@ -61,7 +61,7 @@ def test_an_entry_that_lies_about_its_size_takes_no_memory():
     assert peak < size / 20
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.integers(0, 200), st.binary(min_size=1, max_size=4))
 def test_damage_gives_the_true_content_or_an_archive_error(at, junk):
     content = zipped({"a": "first", "é": "second"})

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.authoring.load import load_assignment
@@ -124,7 +124,6 @@ def test_corrupted_notebooks_are_graded_or_refused_with_a_reason(tmp_path):
     assert {result.status for result in found} == {"graded", "repaired", "unreadable"}
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.binary(max_size=40) | st.lists(JSON).map(lambda x: json.dumps({"cells": x}).encode()))
 def test_any_bytes_give_cells_of_clean_text_or_a_reason(content):
     try:

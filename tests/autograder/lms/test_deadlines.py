@@ -168,7 +168,7 @@ def test_a_mistake_is_named(room, text, message):
         Deadlines(room.course)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.lists(st.datetimes(datetime(2026, 2, 25), datetime(2026, 4, 5)), min_size=2))
 def test_handing_in_later_never_costs_less(tmp_path_factory, times):
     room = Classroom(tmp_path_factory.mktemp("room"))

@@ -22,7 +22,7 @@ RUNS = st.tuples(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@settings(max_examples=120)
 @given(
     st.sampled_from(PLATFORMS),
     st.lists(st.tuples(NAMES, NAMES), min_size=5, max_size=5),
@@ -64,7 +64,7 @@ PARTS = ["a", "A", "ps1", "..", ".", "/", "\\", "_1_2_", ".ipynb", " - ", "\n", 
 PARTS += ["_1_assignsubmission_file", "_attempt_2026-13-02-21-41-07", "1-2", ".txt", "9999 9999"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(st.sets(st.lists(st.sampled_from(PARTS), min_size=1).map("".join), min_size=1, max_size=6))
 def test_any_names_are_kept_under_submitted_or_reported(tmp_path_factory, names):
     room = Classroom(tmp_path_factory.mktemp("room"))

@@ -159,7 +159,7 @@ def test_what_is_no_sheet(room, content, message):
         read_sheet(room.folder / "sheet")
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     st.lists(st.lists(st.text('aé李 ,;\t"\r\n=#', max_size=6), min_size=2, max_size=4), min_size=1),
     st.sampled_from(SEPARATORS),
@@ -179,7 +179,7 @@ def test_one_cell_changes_and_nothing_else(lines, separator, encoding):
     assert table.to_bytes() == saved()
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.sampled_from(PLATFORMS), st.integers(0, 500), st.integers(0, 40), st.binary(max_size=9))
 def test_a_damaged_sheet_is_kept_byte_for_byte_or_refused(
     tmp_path_factory, platform, at, cut, junk

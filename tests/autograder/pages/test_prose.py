@@ -103,7 +103,7 @@ def test_endless_text_is_cut_and_says_so():
 PIECES = [*ACTIVE, *"$${}[]()_^&|\\\n#>`*\ud800", r"\frac", r"\begin{matrix}", r"\sqrt", "$$", "x"]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map("".join))
 def test_any_text_is_inert(text):
     assert_inert(prose.students(text))

@@ -125,7 +125,7 @@ def test_two_tests_of_one_answer_keep_their_own_reasons(course):
     assert [entry.comment for entry in entries(course).values()] == ["First.", "Second."]
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=25)
 @given(st.lists(st.sampled_from(["A", "B", "C", "mark", "unreadable", "forget"]), max_size=12))
 def test_a_score_only_ever_stands_on_the_answer_that_earned_it(events):
     worth = {"A": 1, "B": 2, "C": 3}

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from bayeslab import bayes, log_odds, probability_from_odds, to_odds, update
-from tests.support.problem_sets import FUNCTIONS, TASKS, TRIALS, model, score
+from tests.support.problem_sets import EXERCISES, FUNCTIONS, TRIALS, model, score
 
 
 def require(condition):
@@ -266,26 +266,26 @@ BUGS = {
 
 
 def score_of(key, function):
-    return score(key, **{TASKS[key].question.name: function})
+    return score(key, **{EXERCISES[key].question.name: function})
 
 
 @pytest.mark.parametrize("key", FUNCTIONS)
 def test_other_right_solutions_earn_everything(key):
     for function in RIGHT[key]:
         result = score_of(key, function)
-        assert result == TASKS[key].points, (function, result.steps)
+        assert result == EXERCISES[key].points, (function, result.steps)
 
 
 @pytest.mark.parametrize("key", FUNCTIONS)
 def test_plausible_bugs_lose_marks(key):
     for old, new in BUGS[key]:
         assert old in model(key)
-        assert score(key, model(key).replace(old, new)) < TASKS[key].points, (old, new)
+        assert score(key, model(key).replace(old, new)) < EXERCISES[key].points, (old, new)
 
 
 @pytest.mark.parametrize("key", FUNCTIONS)
 def test_every_wrong_method_loses_marks_and_is_named_as_the_self_check_names_it(key):
-    asked = TASKS[key].question
+    asked = EXERCISES[key].question
     mistakes = TRIALS[asked.name].mistakes or (lambda *arguments: {})
     on_example = mistakes(*asked.example)
     for method in on_example:

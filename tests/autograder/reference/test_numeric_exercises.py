@@ -12,9 +12,9 @@ from bayeslab.answers import round_to
 from bayeslab.checks.quantities import QUANTITIES
 from bayeslab.methods import METHODS
 from tests.support.problem_sets import (
+    EXERCISES,
     NUMERIC,
     SETS,
-    TASKS,
     TRIALS,
     model,
     question,
@@ -53,7 +53,7 @@ ANSWERS = {
 
 
 def test_the_course_has_enough_exercises_and_a_rubric_in_each_set():
-    assert len(TASKS) >= 25
+    assert len(EXERCISES) >= 25
     for name in SETS:
         cells = json.loads(source(name).read_bytes())["cells"]
         assert sum("**Rubric**\n" in cell["source"] for cell in cells) == 1
@@ -72,12 +72,12 @@ def test_every_method_is_recognised_in_some_exercise():
     assert {key.split()[0] for wrong in values for key in wrong} == METHODS.keys()
 
 
-@pytest.mark.parametrize("key", TASKS)
+@pytest.mark.parametrize("key", EXERCISES)
 def test_the_model_earns_everything_and_a_blank_nothing(key):
-    assert score(key, model(key)) == TASKS[key].points
+    assert score(key, model(key)) == EXERCISES[key].points
     blank = score(key)
     assert repr(blank) == "0.0"
-    assert sum(step.possible for step in blank.steps) == TASKS[key].points
+    assert sum(step.possible for step in blank.steps) == EXERCISES[key].points
 
 
 @pytest.mark.parametrize("key", NUMERIC)
@@ -91,7 +91,9 @@ def test_right_answers_earn_everything_however_they_are_written(key):
         lambda value: round_to(float(value), 3),
         lambda value: f"{float(100 * value):.4g}%",
     ):
-        assert score(key, **{n: written(value) for n, value in exact.items()}) == TASKS[key].points
+        assert (
+            score(key, **{n: written(value) for n, value in exact.items()}) == EXERCISES[key].points
+        )
 
 
 @pytest.mark.parametrize("key", NUMERIC)

@@ -11,12 +11,12 @@ from bayeslab import bayes, explore, tumours
 from bayeslab.answers import agrees
 from tests.support.explorers import words_at
 from tests.support.problem_sets import (
+    EXERCISES,
     FUNCTIONS,
     NUMERIC,
     OWN,
     ROOT,
     SETS,
-    TASKS,
     cell_text,
     question,
     right_values,
@@ -96,13 +96,13 @@ def test_every_number_in_a_written_question_and_its_model_answer(name, grade_id,
     assert re.findall(NUMBER, rubric) == ["1"] * 5
 
 
-@pytest.mark.parametrize("key", TASKS)
+@pytest.mark.parametrize("key", EXERCISES)
 def test_a_prompt_states_the_points_and_names_that_are_graded(key):
     name, grade_id = key.split("/")
     prompt = cell_text(name, f"{grade_id}_prompt")
     if key in FUNCTIONS:
-        assert f"`{TASKS[key].question.name}`" in prompt
-        assert f"({TASKS[key].points} points)" in prompt
+        assert f"`{EXERCISES[key].question.name}`" in prompt
+        assert f"({EXERCISES[key].points} points)" in prompt
     else:
         steps = zip(question(key).parts, score(key).steps, strict=True)
         graded = [(part.name, f"{step.possible:g}") for part, step in steps]
@@ -113,7 +113,7 @@ def test_a_prompt_states_the_points_and_names_that_are_graded(key):
 
 @pytest.mark.parametrize("name", SETS)
 def test_functions_come_last_so_that_no_later_answer_can_carry_a_hidden_input_out(name):
-    is_function = [key in FUNCTIONS for key in TASKS if key.startswith(name)]
+    is_function = [key in FUNCTIONS for key in EXERCISES if key.startswith(name)]
     assert is_function == sorted(is_function)
 
 

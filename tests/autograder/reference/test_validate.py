@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbgrader.validator import Validator
 
-from tests.support.problem_sets import ROOT, SETS, TASKS
+from tests.support.problem_sets import EXERCISES, ROOT, SETS
 
 
 def validate(name, answers, folder):
@@ -19,7 +19,7 @@ def validate(name, answers, folder):
 
 @pytest.mark.parametrize("name", SETS)
 def test_right_answers_pass(name, tmp_path):
-    tasks = [task for key, task in TASKS.items() if key.startswith(name)]
+    tasks = [task for key, task in EXERCISES.items() if key.startswith(name)]
     answers = {grade_id: code for task in tasks for grade_id, code in task.solutions.items()}
     assert validate(name, answers, tmp_path) == {}
 

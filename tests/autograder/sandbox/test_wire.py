@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -15,7 +15,6 @@ from autograder.sandbox.wire import codec, views
 from autograder.sandbox.wire.channel import TooLarge
 from autograder.sandbox.wire.identities import Identities
 
-seeded = settings(derandomize=True, deadline=None, database=None)
 KEYS = (
     st.none()
     | st.booleans()
@@ -40,13 +39,11 @@ def across(value):
     return codec.decode(codec.encode(value, pytest.fail), pytest.fail)
 
 
-@seeded
 @given(PLAIN)
 def test_plain_data_arrives_unchanged(value):
     assert repr(across(value)) == repr(value)
 
 
-@seeded
 @given(arrays.arrays(arrays.scalar_dtypes(), arrays.array_shapes(min_dims=0, min_side=0)))
 def test_arrays_arrive_unchanged(array):
     arrived = across(array)
@@ -127,7 +124,6 @@ def play(move, held, place, other):
         del held[place % len(held)]
 
 
-@seeded
 @given(st.lists(MOVES, max_size=30))
 def test_lists_on_two_sides_behave_as_they_would_in_one_process(moves):
     sides = Side(1), Side(-1)
@@ -156,7 +152,6 @@ def test_a_list_cannot_be_made_to_hold_itself():
     assert kept[0] is kept
 
 
-@seeded
 @given(st.integers(-99, 99) | st.integers(), st.integers(-99, 99) | st.integers())
 def test_a_view_is_made_only_where_it_holds_what_was_sent(offset, stride):
     whole, sent = np.arange(8), np.array([5, 3, 1])

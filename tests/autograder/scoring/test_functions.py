@@ -6,17 +6,17 @@ from unittest.mock import ANY
 
 import pytest
 
-from tests.support.problem_sets import FUNCTIONS, TASKS, model, run, score
+from tests.support.problem_sets import EXERCISES, FUNCTIONS, model, run, score
 
 each_function = pytest.mark.parametrize("key", FUNCTIONS)
 
 
 def score_of(key, function):
-    return score(key, **{TASKS[key].question.name: function})
+    return score(key, **{EXERCISES[key].question.name: function})
 
 
 def solution(key):
-    return run(key, model(key))[TASKS[key].question.name]
+    return run(key, model(key))[EXERCISES[key].question.name]
 
 
 @each_function
@@ -42,7 +42,7 @@ def test_always_raising_earns_nothing(key, error):
 
 @each_function
 def test_handing_back_an_argument_earns_nothing(key):
-    for position in range(len(TASKS[key].question.example)):
+    for position in range(len(EXERCISES[key].question.example)):
         assert score_of(key, lambda *arguments, position=position: arguments[position]) == 0
 
 
@@ -59,7 +59,7 @@ def test_printing_warning_and_changing_the_arguments_cost_nothing(key, capsys):
 
     right = solution(key)
     with pytest.warns(UserWarning, match="careful"):
-        assert score_of(key, noisy) == score_of(key, noisy) == TASKS[key].points
+        assert score_of(key, noisy) == score_of(key, noisy) == EXERCISES[key].points
     assert capsys.readouterr() == ("", "")
 
 
@@ -79,4 +79,4 @@ def test_nothing_that_a_function_returns_or_raises_is_repeated(key):
             assert "secret" not in step.message.lower()
             assert "987" not in step.message
     assert len(calls) >= 20
-    assert TASKS[key].question.example not in calls
+    assert EXERCISES[key].question.example not in calls

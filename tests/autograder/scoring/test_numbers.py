@@ -16,7 +16,7 @@ from bayeslab import probability_from_odds
 from bayeslab.answers import round_to
 from bayeslab.checks import Form, Quantity, Question
 from tests.support.by_hand import workings
-from tests.support.problem_sets import NUMERIC, TASKS, question, right_values, score
+from tests.support.problem_sets import EXERCISES, NUMERIC, question, right_values, score
 
 POSTERIOR = 95 / 2093
 
@@ -149,7 +149,7 @@ def test_rounding_at_every_step_costs_nothing():
 )
 def test_rounding_steps_that_are_not_asked_for_costs_nothing(key, working):
     answers = dict(zip((part.name for part in question(key).parts), working, strict=True))
-    assert score(key, **answers) == TASKS[key].points
+    assert score(key, **answers) == EXERCISES[key].points
 
 
 def hand_worked(key, figures):
@@ -214,7 +214,7 @@ def test_an_error_of_half_a_percent_that_no_rounding_gives_loses_marks(key):
     ],
 )
 def test_a_near_miss_that_rounding_cannot_explain_loses_marks(key, name, value):
-    assert score(key, **right_values(key) | {name: value}) < TASKS[key].points
+    assert score(key, **right_values(key) | {name: value}) < EXERCISES[key].points
 
 
 def test_a_wrong_method_worked_from_rounded_figures_is_still_named():
@@ -268,11 +268,11 @@ def test_the_same_number_in_every_box_earns_nothing(key, constant):
     assert score(key, **{part.name: constant for part in question(key).parts}) == 0
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@settings(max_examples=200)
 @given(st.sampled_from(NUMERIC), st.lists(st.floats() | st.floats(-1, 1), min_size=4, max_size=4))
 def test_no_numbers_break_the_scoring(key, numbers):
     answers = dict(zip((part.name for part in question(key).parts), numbers, strict=False))
-    assert 0 <= score(key, **answers) <= TASKS[key].points
+    assert 0 <= score(key, **answers) <= EXERCISES[key].points
 
 
 def test_givens_for_which_a_wrong_method_is_right_are_refused():

@@ -6,7 +6,7 @@ from bayeslab.answers import round_to
 from bayeslab.checks import OwnQuestion
 from bayeslab.checks.own_numbers import read_id
 from bayeslab.checks.verdict import TerseError
-from tests.support.problem_sets import OWN, TASKS, right_values, score
+from tests.support.problem_sets import EXERCISES, OWN, right_values, score
 
 
 def test_three_sets_have_own_numbers():
@@ -15,7 +15,7 @@ def test_three_sets_have_own_numbers():
 
 @pytest.mark.parametrize("key", OWN)
 def test_draws_differ_and_no_wrong_method_gives_the_answer(key):
-    draws = [TASKS[key].question.draw(f"student {number}") for number in range(1000)]
+    draws = [EXERCISES[key].question.draw(f"student {number}") for number in range(1000)]
     assert len({tuple(draw.givens.values()) for draw in draws}) > 990
     for draw in draws:
         for part in draw.parts:
@@ -38,7 +38,7 @@ def test_a_quantity_whose_draws_cannot_be_vetted_is_refused():
 
 
 def test_the_draw_never_changes():
-    assert TASKS["ps2/own"].question.numbers_for("Thomas Bayes") == (0.121, 0.8, 0.077)
+    assert EXERCISES["ps2/own"].question.numbers_for("Thomas Bayes") == (0.121, 0.8, 0.077)
 
 
 def test_case_spacing_and_encoding_of_an_id_do_not_matter():
@@ -49,13 +49,13 @@ def test_case_spacing_and_encoding_of_an_id_do_not_matter():
 @pytest.mark.parametrize("typed", ["", " ", "...", None, ..., True, "x" * 101, "\ud800"], ids=ascii)
 def test_without_an_id_there_are_no_numbers_and_no_points(typed):
     with pytest.raises(TerseError, match="Set my_id"):
-        TASKS["ps2/own"].question.numbers_for(typed)
+        EXERCISES["ps2/own"].question.numbers_for(typed)
     assert score("ps2/own", my_id=typed, **right_values("ps2/own")) == 0
 
 
 @pytest.mark.parametrize("key", OWN)
 def test_a_friends_answer_does_not_fit_and_the_id_is_reported(key):
     mine = score(key, **right_values(key))
-    assert (mine, mine.own_id) == (TASKS[key].points, "thomas bayes")
+    assert (mine, mine.own_id) == (EXERCISES[key].points, "thomas bayes")
     copied = score(key, my_id="Richard Price", **right_values(key))
     assert (copied, copied.own_id) == (0, "richard price")

@@ -7,9 +7,9 @@ from bayeslab.checks import Form, Quantity, Question
 from bayeslab.checks.verdict import TerseError
 from bayeslab.methods import METHODS
 from tests.support.problem_sets import (
+    EXERCISES,
     FUNCTIONS,
     NUMERIC,
-    TASKS,
     model,
     question,
     right_values,
@@ -25,14 +25,14 @@ def shown(monkeypatch):
     def check(key, code="", kind="text/plain", **values):
         bundles = []
         monkeypatch.setattr("IPython.display.display", lambda bundle, raw: bundles.append(bundle))
-        assert TASKS[key].question.check(run(key, code, **values)) is None
+        assert EXERCISES[key].question.check(run(key, code, **values)) is None
         (bundle,) = bundles
         return bundle[kind]
 
     return check
 
 
-@pytest.mark.parametrize("key", TASKS)
+@pytest.mark.parametrize("key", EXERCISES)
 def test_the_model_passes_and_a_blank_does_not(shown, key):
     assert shown(key, model(key)).startswith("Self-check: no mistake found")
     assert "Not checked:" in shown(key, model(key))
@@ -127,14 +127,14 @@ def test_an_error_message_stays_text(shown):
     assert "&lt;b&gt;" in shown("ps1/absent", code, kind="text/html")
 
 
-@pytest.mark.parametrize("key", TASKS)
+@pytest.mark.parametrize("key", EXERCISES)
 def test_it_is_silent_in_grading_and_terse_in_validate(key, monkeypatch, capsys):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    TASKS[key].question.check({})
+    EXERCISES[key].question.check({})
     monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
-    TASKS[key].question.check(run(key, model(key)))
+    EXERCISES[key].question.check(run(key, model(key)))
     with pytest.raises(TerseError):
-        TASKS[key].question.check({})
+        EXERCISES[key].question.check({})
     assert capsys.readouterr() == ("", "")
 
 

@@ -29,7 +29,7 @@ def test_numbers_are_written_as_a_reader_would(write, value, text):
     assert write(value) == text
 
 
-@settings(derandomize=True, max_examples=300)
+@settings(max_examples=300)
 @given(st.floats(0, 1, exclude_min=True, exclude_max=True))
 def test_only_certainty_is_written_as_certain(probability):
     assert words.percent(probability) not in ("0%", "100%")

@@ -48,7 +48,7 @@ def test_a_count_must_be_exact():
     assert "whole number" in diagnose(PROBLEM, COUNT, "72%").message
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(st.text() | st.floats().map(str))
 def test_anything_typed_gets_a_message(typed):
     assert diagnose(PROBLEM, POSTERIOR, typed).message

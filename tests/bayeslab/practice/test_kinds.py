@@ -17,7 +17,7 @@ from bayeslab.practice.wording import number
 MIXES = kinds.TREES, kinds.POSTERIORS, kinds.ODDS, kinds.ALERTS, kinds.COMBINING, kinds.LAB
 KINDS = list(dict.fromkeys(kind for mix in MIXES for kind in mix))
 
-seeded = settings(derandomize=True, max_examples=20, deadline=None)
+quick = settings(max_examples=20)
 seeds = st.integers(0, 2**32)
 each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 
@@ -35,7 +35,7 @@ def numbers(text):
 
 
 @each_kind
-@seeded
+@quick
 @given(seeds)
 def test_the_worked_solution_adds_up_and_is_accepted(kind, seed):
     problem = draw(kind, Random(seed))
@@ -48,7 +48,7 @@ def test_the_worked_solution_adds_up_and_is_accepted(kind, seed):
 
 
 @each_kind
-@seeded
+@quick
 @given(seeds)
 def test_each_wrong_method_is_named_and_no_other(kind, seed):
     problem = draw(kind, Random(seed))
@@ -81,7 +81,7 @@ def test_every_wording_states_the_same_three_givens():
     assert numbers(scene.in_counts()) == [1_000, 40, 34, 960, 96]
 
 
-@seeded
+@quick
 @given(seeds)
 def test_a_tree_adds_up_and_gives_the_posterior(seed):
     problem = draw(kinds.theorem.frequency_tree, Random(seed))
@@ -91,7 +91,7 @@ def test_a_tree_adds_up_and_gives_the_posterior(seed):
     assert posterior == pytest.approx(true / (true + false))
 
 
-@seeded
+@quick
 @given(seeds)
 def test_the_odds_form_gives_what_counting_gives(seed):
     s = Scene.draw(Random(seed))

@@ -12,7 +12,7 @@ Cell = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Task:
+class WorkedExercise:
     question: Question | OwnQuestion | FunctionQuestion
     solutions: dict[str, str]  # by grade_id, without markers; an id cell precedes the answer
     test: str
@@ -23,10 +23,10 @@ class Task:
         return list(self.solutions)[-1]
 
 
-def read_tasks(source: Path) -> tuple[list[Task], dict[str, Any]]:
+def read_exercises(source: Path) -> tuple[list[WorkedExercise], dict[str, Any]]:
     """The exercises of a source notebook, and the names that its set-up cells define."""
     givens: dict[str, Any] = {}
-    tasks, solutions = [], {}
+    exercises, solutions = [], {}
     for cell in json.loads(source.read_bytes())["cells"]:
         if cell["cell_type"] != "code":
             continue
@@ -37,9 +37,9 @@ def read_tasks(source: Path) -> tuple[list[Task], dict[str, Any]]:
             exec(code, givens)
         else:
             if check := re.match(r"(\w+)\.check\(", code):
-                tasks.append(Task(givens[check[1]], solutions, code, tags["points"]))
+                exercises.append(WorkedExercise(givens[check[1]], solutions, code, tags["points"]))
             solutions = {}
-    return tasks, givens
+    return exercises, givens
 
 
 def nbgrader_tags(cell: Cell) -> dict[str, Any]:
