@@ -13,7 +13,7 @@ import ipywidgets
 from bayeslab.explore.stories import Preset
 from bayeslab.figures.canvas import WIDTH
 from bayeslab.figures.live import StillPicture, show_live
-from bayeslab.figures.painter import FULL_DENSITY, Painter, to_address, to_still
+from bayeslab.figures.painter import FULL_DENSITY, Painter, to_address, to_png
 
 if TYPE_CHECKING:
     from bayeslab.explore.explorer import Explorer
@@ -52,7 +52,7 @@ class Panel:
         controls = ipywidgets.HBox(list(self.controls.values()))
         panel = ipywidgets.VBox([self.image, self.sentence, controls, presets, density, extras])
         canvas, sentence = self._explorer.picture(self._setting)
-        still = StillPicture(to_still(self._painter.paint(canvas)), WIDTH, alt)
+        still = StillPicture(to_png(self._painter.paint(canvas), small=True), WIDTH, alt)
         # JupyterLab drops a stored picture's alt text, so the caption carries it too.
         caption = (
             f"<p>{escape(sentence)}</p>"

@@ -20,9 +20,6 @@ from bayeslab.figures.lettering import outline
 # Image pixels to a canvas pixel: enough to be sharp on a high-resolution screen.
 FULL_DENSITY = 2
 DASHES = (4, 3)
-_LUMA = (0.299, 0.587, 0.114)
-_STILL_DARKNESS = 0.53  # about as far from a white page as from a black one
-_STILL_FADE = 1.3  # tints fade further, so that text on them can still be read
 _SQUARE = Path([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], closed=True)
 
 
@@ -84,35 +81,17 @@ class Painter:
                     renderer.draw_markers(pen, shape, size, Path(mark.centres), to_image, colour)
 
 
-def to_png(image: Image.Image) -> bytes:
+def to_png(image: Image.Image, *, small: bool = False) -> bytes:
     """Encode a frame. With one byte to a pixel this is several times as quick as with three."""
     png = BytesIO()
-    _indexed(image).save(png, "PNG", compress_level=1)
-    return png.getvalue()
-
-
-def to_still(image: Image.Image) -> bytes:
-    """Encode a frame for a saved notebook, to be read on a light page or a dark one.
-
-    JupyterLab strips style rules from a notebook that has not been run, so the picture cannot
-    follow the theme. Its paper is transparent instead, and its inks are all of middle lightness.
-    """
-    indexed, png = _indexed(image), BytesIO()
-    ink = 1 - np.reshape(indexed.getpalette() or [], (-1, 3)) / 255
-    strength = (ink @ _LUMA / _STILL_DARKNESS)[:, np.newaxis]
-    rgba = np.hstack([1 - ink / np.maximum(strength, 1e-9), strength**_STILL_FADE])
-    indexed.putpalette(np.round(255 * rgba.clip(0, 1)).astype(np.uint8).tobytes(), "RGBA")
-    indexed.save(png, "PNG", compress_level=9)
+    indexed = image.quantize(palette=_inks(), dither=Image.Dither.NONE)
+    indexed.save(png, "PNG", compress_level=9 if small else 1)
     return png.getvalue()
 
 
 def to_address(image: Image.Image) -> bytes:
     """A frame as a data address. A browser reads that at once; raw bytes take it milliseconds."""
     return b"data:image/png;base64," + b64encode(to_png(image))
-
-
-def _indexed(image: Image.Image) -> Image.Image:
-    return image.quantize(palette=_inks(), dither=Image.Dither.NONE)
 
 
 @cache

@@ -10,8 +10,7 @@ from PIL import Image
 from bayeslab.figures import palette
 from bayeslab.figures.canvas import Canvas, Text
 from bayeslab.figures.lettering import FAMILY, outline
-from bayeslab.figures.painter import Painter, to_png, to_still
-from tests.support.colour import contrast
+from bayeslab.figures.painter import Painter, to_png
 from tests.support.explorers import each_explorer, settings
 
 
@@ -33,19 +32,6 @@ def test_the_palette_comes_through_encoding_exactly(density):
     image = Image.open(BytesIO(to_png(Painter(20, density).paint(canvas)))).convert("RGB")
     found = [image.getpixel((int((20 * i + 10) * density), 5)) for i in range(len(palette.COLOURS))]
     assert tuple(to_hex(np.array(rgb) / 255) for rgb in found) == palette.COLOURS
-
-
-@pytest.mark.parametrize("page", ["#ffffff", "#111111"])
-def test_a_stored_picture_takes_the_colour_of_the_page_and_its_text_stands_out(page):
-    colours = palette.PAPER, palette.INK, palette.MUTED, palette.ORANGE, palette.BLUE
-    canvas = Canvas(20)
-    for index, colour in enumerate(colours):
-        canvas.box(20 * index, 0, 20, 20, colour)
-    still = Image.open(BytesIO(to_still(Painter(20, 1).paint(canvas)))).convert("RGBA")
-    seen = Image.alpha_composite(Image.new("RGBA", still.size, page), still)
-    paper, *inks = (np.array(seen.getpixel((20 * i + 10, 5))[:3]) / 255 for i in range(5))
-    assert to_hex(paper) == page
-    assert min(contrast(ink, paper) for ink in inks) > 3.5
 
 
 @pytest.mark.parametrize("text", ["P(ill | positive) = 16.7%", "To 10,000 “free” × ∞"])
