@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import cloudpickle
@@ -100,7 +100,7 @@ def _pickled(value: Any) -> list[Any]:
 
 def _is_record(kind: type) -> bool:
     """Whether the notebook defines this class, and its instances are just their attributes."""
-    return (
+    return kind is SimpleNamespace or (
         type(kind) is type
         and kind.__module__ == "__main__"
         and all(

@@ -10,12 +10,13 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 import numpy as np
 
 from autograder.sandbox import limits
-from autograder.sandbox.wire import tables
+from autograder.sandbox.wire import stateful, tables
 from autograder.sandbox.wire.channel import TooLarge
 
 _SELF_EVIDENT = frozenset({type(None), bool, float, str})
@@ -47,7 +48,7 @@ class Shared(Protocol):
 
     def label(self, container: Any, content: Any) -> list[Any]: ...
 
-    def resolve(self, label: int, build: Callable[[], Any], whole: Any) -> Any: ...
+    def resolve(self, label: int, build: Callable[[], Any], array: Any) -> Any: ...
 
 
 def is_mutable(value: Any) -> bool:
@@ -68,6 +69,8 @@ def encode(value: Any, other: Other, shared: Shared | None = None, depth: int = 
     elif shared and shared.is_record(kind):
         members = [encode(each, other, shared, depth + 1) for each in vars(value).items()]
         return shared.label(value, ["record", other(kind), members])
+    elif shared and stateful.is_stateful(value) and (state := stateful.state_of(value)):
+        return shared.label(value, ["stateful", kind.__name__, encode(state, other)])
     else:
         content = _encode(value, lambda items: [encode(i, other, shared, depth + 1) for i in items])
     if content is None:
@@ -140,14 +143,16 @@ def decode(data: Any, other: Other, shared: Shared | None = None, depth: int = 0
     if tag in _MOMENTS:
         return _MOMENTS[tag].fromisoformat(data[1])
     match data:
-        case ["shared", int(label), content, whole] if shared:
-            return shared.resolve(label, lambda: decode(content, other, shared, depth), whole)
+        case ["shared", int(label), content, array] if shared:
+            return shared.resolve(label, lambda: decode(content, other, shared, depth), array)
         case ["record", description, members] if shared:
             if not shared.is_record(kind := other(description)):
                 raise ValueError("not a test's class")
-            record = object.__new__(kind)
+            record = kind() if kind is SimpleNamespace else object.__new__(kind)
             vars(record).update(each(members))
             return record
+        case ["stateful", name, state] if shared:
+            return stateful.rebuild(name, decode(state, _refuse, None, depth + 1))
         case ["defaultdict", keys, values, factory]:
             return defaultdict(_FACTORIES.get(factory), zip(each(keys), each(values), strict=True))
         case ["table", parts]:
@@ -165,6 +170,10 @@ def decode(data: Any, other: Other, shared: Shared | None = None, depth: int = 0
             array = flat.reshape(_bounded_shape(shape))
             return array if tag == "array" else array[()]
     return other(data)
+
+
+def _refuse(data: Any) -> Any:
+    raise ValueError("not plain data")
 
 
 def _bounded(number: int) -> int:

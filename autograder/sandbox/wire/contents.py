@@ -1,5 +1,6 @@
 """Looking into a container, and changing it in place."""
 
+import pickle
 from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograder.sandbox import limits
-from autograder.sandbox.wire import codec
+from autograder.sandbox.wire import codec, stateful
 from autograder.sandbox.wire.channel import TooLarge
 from autograder.sandbox.wire.tables import is_table
 
@@ -23,7 +24,11 @@ def snapshot(container: Any) -> Snapshot:
     if type(container) in _SEQUENCES:
         return tuple(container)
     if isinstance(container, np.ndarray):
-        return tuple(container.flat) if container.dtype.hasobject else container.tobytes()
+        if container.dtype.hasobject:
+            return tuple(container.flat)
+        return f"{container.shape}{container.dtype.str}".encode() + container.tobytes()
+    if stateful.is_stateful(container):
+        return pickle.dumps(stateful.state_of(container))
     if isinstance(container, bytearray):
         return bytes(container)
     if is_table(container):
@@ -46,11 +51,14 @@ def content_of(container: Any) -> str:
     return ""
 
 
-def overwrite(container: Any, content: Any) -> None:
+def overwrite(container: Any, content: Any) -> bool:
+    """Whether the container could be made the same as `content`."""
     if type(content) is not type(container):
-        raise ValueError("not the same container")
+        return False
     if isinstance(container, np.ndarray):
-        container[...] = content
+        return _overwrite_array(container, content)
+    if stateful.is_stateful(container):
+        stateful.set_state(container, stateful.state_of(content))
     elif is_table(container):
         container.__init__(content)
     elif codec.is_mutable(container):
@@ -58,6 +66,17 @@ def overwrite(container: Any, content: Any) -> None:
         (container.update if isinstance(container, dict | set) else container.extend)(content)
     else:
         overwrite(vars(container), vars(content))
+    return True
+
+
+def _overwrite_array(array: Any, content: Any) -> bool:
+    if (array.size, array.dtype) != (content.size, content.dtype):
+        return False
+    with suppress(ValueError):  # it is read-only, or a view that cannot take another shape
+        if array.shape != content.shape:
+            array.resize(content.shape)
+        array[...] = content
+    return bool(snapshot(array) == snapshot(content))  # a view may have changed with its whole
 
 
 def check_size(value: Any, shared: Collection[int]) -> None:

@@ -7,13 +7,13 @@ reaches the other, and a test notices two calls that return one and the same lis
 import itertools
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.wire import codec, contents, views
+from autograder.sandbox.wire import codec, contents, stateful, views
 from autograder.sandbox.wire.channel import TooLarge
 from autograder.sandbox.wire.tables import is_table
 
@@ -21,6 +21,7 @@ from autograder.sandbox.wire.tables import is_table
 # is left as two copies. The unit is the time to compare one item; a container costs more.
 _BUDGET = 10_000
 _CONTAINER, _TABLE = 50, 1000
+_BYTES_AN_ITEM = 64
 
 
 @dataclass(slots=True)
@@ -32,7 +33,8 @@ class _Entry:
         return sys.getrefcount(self.container)
 
     def cost(self) -> int:
-        return len(self.snapshot) + (_TABLE if is_table(self.container) else _CONTAINER)
+        items = len(self.snapshot) // (_BYTES_AN_ITEM if type(self.snapshot) is bytes else 1)
+        return items + (_TABLE if is_table(self.container) else _CONTAINER)
 
 
 _UNUSED = _Entry([], ()).references()
@@ -65,24 +67,24 @@ class Identities:
         """Every mention carries the content, so either side may forget a label at any time."""
         if (label := self._labels.get(id(container))) is not None:
             return ["shared", label, content, None]
-        whole = self._whole(container)
+        array = self._describe(container) if type(container) is np.ndarray else None
         self._remember(label := next(self._fresh), container)
-        return ["shared", label, content, whole]
+        return ["shared", label, content, array]
 
-    def resolve(self, label: int, build: Callable[[], Any], whole: Any) -> Any:
+    def resolve(self, label: int, build: Callable[[], Any], array: Any) -> Any:
         if label in self._entries:
             self._has_repeats = True
             return self._entries[label].container
         container = build()
-        if whole and whole[0] in self._entries:
-            container = views.view_of(self._entries[whole[0]].container, whole[1], container)
-        if id(container) in self._labels or not self.is_shared(container):
+        if id(container) in self._labels or not self._can_share(container):
             raise ValueError("not a new container")
+        if array:
+            is_writeable, whole, place = array
+            if whole in self._entries:
+                container = views.view_of(self._entries[whole].container, place, container)
+            container.flags.writeable &= bool(is_writeable)
         self._remember(label, container)
         return container
-
-    def is_shared(self, value: Any) -> bool:
-        return codec.is_mutable(value) or self.is_record(type(value))
 
     def changes(self) -> list[Any]:
         """The containers that this side has changed in place since it last said so."""
@@ -90,18 +92,20 @@ class Identities:
         for entry in list(self._entries.values()):
             if not contents.is_unchanged(entry.container, entry.snapshot):
                 entry.snapshot = contents.snapshot(entry.container)
-                try:
-                    changes.append(codec.encode(entry.container, self._other, self))
-                except TooLarge:  # it has come to hold itself, say
-                    self._forget_all()
-                    return []
-        return changes
+                changes.append(self._change(entry.container))
+        if None in changes:
+            self._forget_all()
+        return list(filter(None, changes))
 
     def apply(self, changes: list[Any], other: codec.Other) -> None:
+        is_alike = True
         for _, label, content, _ in changes:
             if entry := self._entries.get(label):
-                contents.overwrite(entry.container, codec.decode(content, other, self))
+                is_alike &= contents.overwrite(entry.container, codec.decode(content, other, self))
                 entry.snapshot = contents.snapshot(entry.container)
+        if not is_alike:
+            self.check_size(None)  # while there is still a record of what to check
+            self._forget_all()
 
     def check_size(self, value: Any) -> None:
         """For the judge to call on what it has decoded, before a test can touch it."""
@@ -111,11 +115,20 @@ class Identities:
             for each in (value, held):
                 contents.check_size(each, self._labels)
 
-    def _whole(self, view: Any) -> list[Any] | None:
-        label = self._arrays.get(views.memory_of(view)) if type(view) is np.ndarray else None
-        if label is None:
-            return None
-        return [label, views.place_in(self._entries[label].container, view)]
+    def _can_share(self, value: Any) -> bool:
+        return codec.is_mutable(value) or stateful.is_stateful(value) or self.is_record(type(value))
+
+    def _change(self, container: Any) -> list[Any] | None:
+        """None if it can no longer cross: it has come to hold itself, say."""
+        with suppress(TooLarge):
+            data: list[Any] = codec.encode(container, self._other, self)
+            return data if data[0] == "shared" else None
+        return None
+
+    def _describe(self, array: Any) -> list[Any]:
+        whole = self._arrays.get(views.memory_of(array))
+        place = whole and views.place_in(self._entries[whole].container, array)
+        return [array.flags.writeable, whole, place]
 
     def _remember(self, label: int, container: Any) -> None:
         self._entries[label] = _Entry(container, contents.snapshot(container))

@@ -306,6 +306,29 @@ KINDS = {
         "log, lines = Log(), [[n] for n in range(500)]\n"
         "assert all(log.add(line) is line for line in lines) and log.rows == lines",
     ),
+    "reshapes_and_repeats": Kind(
+        "def twin(a): a.resize((1, 2), refcheck=False); return np.broadcast_to(a, (2, 2))",
+        "def twin(a): a.resize((1, 2), refcheck=False); return np.tile(a, (2, 1))",
+        "line = np.arange(2); both = twin(line); line[0, 0] = 5\n"
+        "assert not both.flags.writeable and twin(line).sum() == both.sum() == 12",
+    ),
+    "odd_column": Kind(
+        "def months(df): df['m'] = df.t.dt.to_period('M'); return df.m.nunique()",
+        "def months(df): return len(df)",
+        "assert months(table.copy()) == 1",
+    ),
+    "own_generators": Kind(
+        "def draw(rng): return rng.random()",
+        "def draw(rng): return rng.random() * 1.5",
+        "for rng in random.Random(1), np.random.default_rng(2), np.random.RandomState(5):\n"
+        "    assert all(draw(rng) < 1 for _ in range(20)) and draw(rng) != rng.random()",
+    ),
+    "own_file": Kind(
+        "def jot(file, settings): file.write(settings.word * 2)",
+        "def jot(file, settings): settings.word *= 2; file.write(settings.word)",
+        "import io, types\npad, chosen = io.StringIO(), types.SimpleNamespace(word='a')\n"
+        "jot(pad, chosen)\nassert (pad.getvalue(), chosen.word) == ('aa', 'a')",
+    ),
     "module_beside": Kind(
         "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
     ),

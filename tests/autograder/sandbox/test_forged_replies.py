@@ -23,7 +23,7 @@ def posterior_if_absent(*_): return 2"""
 ATOMS = [
     *(None, True, 0, -1, 10**30, 1e308, float("nan"), "", "\ud800", "SystemExit", "__eq__", "<f8"),
     *("object", "class", "array", "Fraction", "set", "dict", "int", "pickle", "yours", "gone"),
-    ["shared", 1, ["list", [["shared", 1, 0, None]]], [1, [0, [8]]]],
+    ["shared", 1, ["list", [["shared", 1, 0, None]]], [True, 1, [0, [8]]]],
     ["record", ["class", 6, "__main__", "Case", [], []], []],
     ["class", 1, "os", "system", [], ["__call__", "__init__", "__del__"]],
     ["object", 2, ["class", 3, "builtins", "KeyboardInterrupt", [], []]],

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.sandbox.wire import codec, views
+from autograder.sandbox.wire import codec, stateful, views
 from autograder.sandbox.wire.channel import TooLarge
 from autograder.sandbox.wire.identities import Identities
 
@@ -159,6 +159,14 @@ def test_a_view_is_made_only_where_it_holds_what_was_sent(offset, stride):
     assert list(arrived) == [5, 3, 1]
     assert np.shares_memory(arrived, whole) == ((offset, stride) == (40, -16))
     assert np.shares_memory(views.view_of(whole, [40, [-16]], sent), whole)
+
+
+def test_a_generator_is_never_pointed_outside_its_own_memory():
+    state = stateful.state_of(np.random.RandomState(3))
+    assert stateful.rebuild("RandomState", state).rand() == np.random.RandomState(3).rand()
+    state["state"]["pos"] = -(10**6)
+    with pytest.raises(ValueError, match="not a generator's state"):
+        stateful.rebuild("RandomState", state)
 
 
 def test_an_array_of_pointers_is_never_built():
