@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, ItemsView, KeysView, ValuesView
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from numbers import Number
 from typing import Any
 
@@ -87,12 +86,21 @@ class Objects:
         self._kept[id(value)] = value
         return id(value)
 
+    def _stand_in(self, number: int, name: str) -> Callable[..., Any]:
+        """A real function, since a decorator may ask a test's function for its name."""
+
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            return self._call_judge(number, *arguments, **keywords)
+
+        function.__name__ = function.__qualname__ = name
+        return function
+
     def _decode_other(self, data: list[Any]) -> Any:
         match data:
             case ["yours", number]:
                 return self._kept[number]
-            case ["callback", number]:
-                return partial(self._call_judge, number)
+            case ["callback", number, name]:
+                return self._stand_in(number, name)
             case ["iterator", callback]:
                 return iter(self._decode_other(callback), object())
             case ["record class", number, pickled]:

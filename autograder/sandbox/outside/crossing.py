@@ -66,7 +66,8 @@ class Crossing:
 
     def _callback(self, function: Any) -> list[Any]:
         self.callbacks.append(function)
-        return ["callback", len(self.callbacks) - 1]
+        name = function.__name__ if type(function) is FunctionType else "function"
+        return ["callback", len(self.callbacks) - 1, name]
 
     def _decode_other(self, data: list[Any]) -> Any:
         match data:

@@ -329,6 +329,11 @@ KINDS = {
         "import io, types\npad, chosen = io.StringIO(), types.SimpleNamespace(word='a')\n"
         "jot(pad, chosen)\nassert (pad.getvalue(), chosen.word) == ('aa', 'a')",
     ),
+    "decorates": Kind(
+        "def label(f): return lambda: f.__name__ + f()",
+        "def label(f): return f",
+        "mark = '!'\ndef shout(): return mark\nassert label(shout)() == 'shout!'",
+    ),
     "module_beside": Kind(
         "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
     ),
