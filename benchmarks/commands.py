@@ -72,10 +72,10 @@ def a_term(folder, size):
 
 
 def self_checks():
-    for key, task in problem_sets.TASKS.items():
+    for key, exercise in problem_sets.EXERCISES.items():
         namespace = problem_sets.run(key, problem_sets.model(key))
         with redirect_stdout(StringIO()):
-            yield seconds(exec, task.test.partition("### BEGIN")[0], namespace)
+            yield seconds(exec, exercise.test.partition("### BEGIN")[0], namespace)
 
 
 def practice_problems():
