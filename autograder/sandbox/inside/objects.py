@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, ItemsView, KeysView, ValuesView
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from numbers import Number
 from typing import Any
 
@@ -87,7 +88,9 @@ class Objects:
         return id(value)
 
     def _stand_in(self, number: int, name: str) -> Callable[..., Any]:
-        """A real function, since a decorator may ask a test's function for its name."""
+        """A test's function has a name and becomes a method on a class. A mock does neither."""
+        if not name:
+            return partial(self._call_judge, number)
 
         def function(*arguments: Any, **keywords: Any) -> Any:
             return self._call_judge(number, *arguments, **keywords)

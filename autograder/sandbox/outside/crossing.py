@@ -66,7 +66,7 @@ class Crossing:
 
     def _callback(self, function: Any) -> list[Any]:
         self.callbacks.append(function)
-        name = function.__name__ if type(function) is FunctionType else "function"
+        name = function.__name__ if type(function) is FunctionType else ""
         return ["callback", len(self.callbacks) - 1, name]
 
     def _decode_other(self, data: list[Any]) -> Any:

@@ -54,7 +54,7 @@ class Identities:
 
     @contextmanager
     def call(self) -> Iterator[None]:
-        """Nothing is forgotten until this call ends, even if it calls back."""
+        """Makes room first, unless this is a callback: the outer call still needs its arguments."""
         if not self._calls:
             self._tidy()
         self._calls += 1

@@ -334,6 +334,13 @@ KINDS = {
         "def label(f): return f",
         "mark = '!'\ndef shout(): return mark\nassert label(shout)() == 'shout!'",
     ),
+    "replaces_a_method": Kind(
+        "class Dial:\n    def step(self, n): return n\n    def go(self): return self.step(2)",
+        "class Dial:\n    def step(self, n): return n\n    def go(self): return 7",
+        "from unittest.mock import Mock\nDial.step = spy = Mock(return_value=7)\n"
+        "assert Dial().go() == 7\nspy.assert_called_once_with(2)\n"
+        "Dial.step = lambda self, n: spy(n) + 1\nassert Dial().go() == 8",
+    ),
     "module_beside": Kind(
         "from units import KILO as k\nmass = 2 * k", "mass = 2", "assert mass == 2 * k"
     ),
