@@ -6,7 +6,6 @@ changed figure makes a new edition. It is encoded to keep it out of sight, and i
 
 import ast
 import re
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,10 +18,10 @@ from nbformat.v4 import new_code_cell
 from autograder.common.errors import CourseError
 from autograder.common.python_code import IMPORTS, bound_by, parse
 from autograder.model.assignment import SourceCell
+from autograder.model.packing import TITLE, packed
 
 _REGION = re.compile(r"(?ms)^### BEGIN HIDDEN SETUP[ \t]*\n(.*?)^### END HIDDEN SETUP[ \t]*$\n?")
 _FIGURE = re.compile(r"\{\{ (\w+)(%?) \}\}")
-_TITLE = "# @title Run this cell. It sets up the checks, and you need not read it."
 _IDS = ("imports", "hidden-setup")
 
 
@@ -40,7 +39,7 @@ def gather(notebook: Any, where: Path) -> None:
             )
     _refuse_reused_names([part for c in holders for part in _REGION.findall(c.source)], where)
     code = "\n".join(_REGION.sub(r"\1", cell.source).strip() for cell in holders)
-    gathered = _folded_cell(f"{_TITLE}\n{code}", notebook)
+    gathered = _folded_cell(f"{TITLE}\n{code}", notebook)
     notebook.cells.insert(notebook.cells.index(holders[0]), gathered)
     for cell in holders:
         cell.source = _REGION.sub("", cell.source).strip()
@@ -50,23 +49,20 @@ def gather(notebook: Any, where: Path) -> None:
 
 def pack(notebook: Any) -> None:
     for cell in notebook.cells:
-        if cell.source.startswith(_TITLE):
-            packed = b64encode(cell.source.removeprefix(_TITLE).encode()).decode()
-            cell.source = (
-                f'{_TITLE}\nfrom bayeslab.checks import unpack\n\nunpack(globals(), "{packed}")'
-            )
+        if cell.source.startswith(TITLE):
+            cell.source = packed(cell.source)
 
 
 def unlock(released: Any) -> None:
     """Stock nbgrader refuses a locked cell that is not in the source. Editors still protect it."""
     for cell in released.cells:
-        if cell.source.startswith(_TITLE):
+        if cell.source.startswith(TITLE):
             cell.metadata.nbgrader.pop("checksum", None)
             cell.metadata.nbgrader.locked = False
 
 
 def is_hidden_setup(cell: SourceCell) -> bool:
-    return cell.source.startswith(_TITLE)
+    return cell.source.startswith(TITLE)
 
 
 def figures(code: str) -> dict[str, Any]:

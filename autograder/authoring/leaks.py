@@ -8,7 +8,6 @@ from itertools import takewhile
 from markdown_it import MarkdownIt
 from rapidfuzz import fuzz
 
-from autograder.authoring.hidden_setup import is_hidden_setup
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
 from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
@@ -30,7 +29,7 @@ _MOST_LINES_TO_TYPE = 3
 def check_for_markers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     """Refuse a released cell that shows signs of what should have been taken out of it."""
     beside = {name.partition("/")[0].removesuffix(".py") for name in files}
-    texts = {where: _readable(cell) for where, _, cell in _cells(assignment)}
+    texts = {where: cell.given for where, _, cell in _cells(assignment)}
     for where, text in (texts | assignment.student_files).items():
         if marker := next(filter(_is_delimiter, text.splitlines()), None):
             raise CourseError(
@@ -39,7 +38,7 @@ def check_for_markers(assignment: Assignment, files: Mapping[str, bytes]) -> Non
                 "with its END line."
             )
     for where, _, cell in _cells(assignment):
-        for package, statement in imported_packages(_readable(cell) * cell.is_code).items():
+        for package, statement in imported_packages(cell.given * cell.is_code).items():
             if package in INSTRUCTORS_PACKAGES and package not in beside:
                 raise CourseError(
                     f"{where}: students would see `{statement}`. "
@@ -93,11 +92,6 @@ def _is_to_be_typed(notebook: SourceNotebook, cell: SourceCell) -> bool:
     return all(line in blocks for line in secret)
 
 
-def _readable(cell: SourceCell) -> str:
-    """What a student can read of it, if need be by decoding it."""
-    return cell.source if is_hidden_setup(cell) else cell.released
-
-
 def _text(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
         try:
@@ -126,7 +120,7 @@ def _is_delimiter(line: str) -> bool:
 
 
 def _secret_lines(cell: SourceCell) -> set[str]:
-    released = _squeeze(_readable(cell))
+    released = _squeeze(cell.given)
     lines = (line for line in cell.source.splitlines() if not _DELIMITER.match(line))
     own = (_squeeze(line) for line in lines if not line.lstrip().startswith(("import ", "from ")))
     return {line for line in own if not line.startswith("#") and line not in released}

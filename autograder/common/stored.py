@@ -9,6 +9,7 @@ from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 _T = TypeVar("_T")
+_TEXTS = tuple[str, ...]
 _RENAMES: dict[type, dict[str, Any]] = {}
 _CONVERTER = Converter(detailed_validation=False)
 _CONVERTER.register_structure_hook_factory(
@@ -17,6 +18,9 @@ _CONVERTER.register_structure_hook_factory(
 _CONVERTER.register_unstructure_hook_factory(
     is_dataclass, lambda kind: make_dict_unstructure_fn(kind, _CONVERTER, **_RENAMES[kind])
 )
+# cattrs would look at each text in turn, and a result has hundreds.
+_CONVERTER.register_structure_hook_func(lambda kind: kind == _TEXTS, lambda texts, _: tuple(texts))
+_CONVERTER.register_unstructure_hook_func(lambda kind: kind == _TEXTS, list)
 
 
 def stored_as(*lines: str) -> Callable[[type[_T]], type[_T]]:

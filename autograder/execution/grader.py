@@ -33,7 +33,7 @@ _NO_ANSWERS = Note("No answers were found: this may be the blank notebook.", Tru
 def open_grader(job: Job) -> Iterator["Grader"]:
     """Only a judge's process may do this: it changes the working folder and the import path."""
     notebooks = job.assignment.notebooks
-    released = [cell.released for notebook in notebooks for cell in notebook.cells if cell.is_code]
+    released = [cell.given for notebook in notebooks for cell in notebook.cells if cell.is_code]
     modules = {
         module
         for code in released

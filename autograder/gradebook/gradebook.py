@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Self
@@ -112,9 +112,11 @@ class Gradebook:
             for student, folder, fingerprint, readable in rows
         }
 
-    def record(self, assignment: Assignment, result: Result, fingerprint: str) -> None:
+    def record(self, assignment: Assignment, results: Iterable[tuple[Result, str]]) -> None:
+        """Store each result with its fingerprint."""
         with transaction(self._db):
-            self._record(assignment, result, fingerprint)
+            for result, fingerprint in results:
+                self._record(assignment, result, fingerprint)
 
     def forget(self, name: str, student: str) -> None:
         """Drop a submission. Its marks return if the same answers do."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from autograder.authoring.editions import with_editions
 from autograder.authoring.load import load_assignment, source_digest
+from autograder.common.batches import in_batches
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.words import counted
@@ -100,19 +101,17 @@ def regrade(
     tasks = [Task(student, course.submitted(student, assignment.name)) for student in pending]
     # Saved only once the judges have passed the model solution, so a broken test changes nothing.
     is_saved = False
-    for graded in grade_all(job, tasks, jobs):
+    for batch in in_batches(grade_all(job, tasks, jobs)):
         if not is_saved:
             book.save_assignment(assignment)
             book.remember(assignment.name, Choices(timeout=job.seconds))
             is_saved = True
         # The files come first: the row in the gradebook is what says that this student is done.
-        _write_autograded(job, graded)
-        fingerprint = pending[graded.result.student].fingerprint
-        lacked_a_module = any(each.missing_module for each in graded.result.exercises)
-        if lacked_a_module or GRADER_FAILED in graded.result.notes:
-            fingerprint = fingerprint._replace(settings=TRY_AGAIN)
-        book.record(assignment, graded.result, str(fingerprint))
-        yield graded.result
+        for graded in batch:
+            _write_autograded(job, graded)
+        results = [graded.result for graded in batch]
+        book.record(assignment, [(each, _fingerprint(each, pending)) for each in results])
+        yield from results
     if not is_saved and book.assignment(assignment.name) != assignment:
         book.save_assignment(assignment)
 
@@ -128,6 +127,13 @@ def follow_renamed(course: Course, name: str, book: Gradebook) -> None:
     for old, new in former_ids(course, name).items():
         _remove_autograded(course, old, name)
         book.rename(name, old, new)
+
+
+def _fingerprint(result: Result, pending: Mapping[str, Pending]) -> str:
+    fingerprint = pending[result.student].fingerprint
+    if any(each.missing_module for each in result.exercises) or GRADER_FAILED in result.notes:
+        fingerprint = fingerprint._replace(settings=TRY_AGAIN)
+    return str(fingerprint)
 
 
 def _remove_autograded(course: Course, student: str, name: str) -> None:

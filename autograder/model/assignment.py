@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.common.stored import Stored, stored_as
+from autograder.model.packing import unpacked
 from autograder.model.stamp import checksum
 
 # Raise this with any change to the engine that could read a source differently, or change a score
@@ -23,6 +24,11 @@ class SourceCell:
     released: str  # what students get
     master: str  # what nbgrader keeps in the gradebook: hidden tests, but no solutions
     nbgrader: dict[str, Any]  # nbgrader's metadata for `master`; empty for an ordinary cell
+
+    @property
+    def given(self) -> str:
+        """What students get, with any hidden set-up decoded."""
+        return unpacked(self.released)
 
     @property
     def grade_id(self) -> str:

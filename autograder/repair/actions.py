@@ -76,8 +76,8 @@ def _code(source: Sequence[SourceCell], cell: MatchedCell) -> list[str]:
     if original.is_test:
         return [cell.code] if cell.edited and cell.saved.is_code else []
     if not cell.edited:
-        return [original.released]
+        return [original.given]
     if original.is_answer:
         return [runnable(cell.code)]
     # What was added to a locked cell works, and then its figures are put back.
-    return [cell.code, original.released] if original.is_locked else [cell.code]
+    return [cell.code, original.given] if original.is_locked else [cell.code]

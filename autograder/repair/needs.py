@@ -108,9 +108,9 @@ class Needs:
         return original.is_code and cell.stub_of is None and (cell.edited or original.is_setup)
 
     def _code(self, cell: MatchedCell) -> list[str]:
-        """A locked cell is also run as it was released. Hidden set-up is read in its source."""
-        if cell.origin is not None and (given := self._source[cell.origin]).is_locked:
-            return [runnable(cell.code), given.source if given.is_setup else given.released]
+        """A locked cell is also run as it was released."""
+        if cell.origin is not None and (original := self._source[cell.origin]).is_locked:
+            return [runnable(cell.code), original.given]
         return [runnable(cell.code)]
 
     def _defines(self, cell: MatchedCell) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from filelock import FileLock
 
+from autograder.common.batches import in_batches
 from autograder.common.files import write_whole
 from autograder.gradebook.gradebook import Choices, Gradebook
 from autograder.gradebook.standings import Standings, compacted, notes_on_class
@@ -82,11 +83,12 @@ def write_feedback(
     wanted = book.choices(assignment.name).solutions if solutions is None else solutions
     feedback, lock = Feedback(course, assignment, bool(wanted)), _lock(course, assignment)
     standings = None
-    for result in results:
+    for batch in in_batches(results):
         # Not before the first result, since the rubrics are saved with it.
         standings = standings or Standings(course, assignment, book)
         with lock:
-            feedback.update(standings.of(result))
+            for result in batch:
+                feedback.update(standings.of(result))
 
 
 def _lock(course: Course, assignment: Assignment) -> FileLock:

@@ -6,6 +6,7 @@ or if it is within 1% of that value and nearer to it than to what any wrong meth
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from bayeslab.answers import Form, read_number, read_values
 
@@ -64,6 +65,8 @@ def is_shortened(number: float, target: float, figures: int = FIGURES) -> bool:
 
 def may_be_confused(right: float, value: float) -> bool:
     """Whether `right`, once rounded, could be taken for `value`."""
+    if not math.isclose(right, value, rel_tol=2 * _furthest(FIGURES)):
+        return False
     # A tie may be rounded up or down.
     written = [right, *(round_to(right * nudge, FIGURES) for nudge in (1 - 1e-9, 1 + 1e-9))]
     return any(is_rounded(each, value) for each in written)
@@ -110,13 +113,18 @@ def _is_to_whole_cases(number: float, count: float) -> bool:
 
 def _readings(number: float, target: float, figures: int) -> list[tuple[float, float]]:
     """`number` as written to each length that shows all its digits, with its last digit's unit."""
-    furthest = min(10.1 * 10.0**-figures, 0.51)  # relative: cutting moves a number no further
-    if not math.isclose(number, target, rel_tol=furthest):
+    if not math.isclose(number, target, rel_tol=_furthest(figures)):
         return []
     leading = max(math.floor(math.log10(abs(target))), -300)
     units = (10.0 ** (leading - kept + 1) for kept in range(figures, _MOST_FIGURES + 1))
     written = ((round(number / unit) * unit, unit) for unit in units)
     return [pair for pair in written if math.isclose(number, pair[0], rel_tol=_SAME / 4)]
+
+
+@cache
+def _furthest(figures: int) -> float:
+    """How far cutting to this many figures can move a number, as a share of it."""
+    return min(10.1 * 10.0**-figures, 0.51)
 
 
 def _is_to_places(number: float, target: float) -> bool:

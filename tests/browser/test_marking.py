@@ -225,7 +225,7 @@ def test_formgraders_marks_and_reopened_marks_are_in_view(marking, course):
 
     give(course, "ada", WHY, by_rubric=True, items=(1,), comment=ACTIVE)
     with Gradebook(course) as book:
-        book.record(QUIZ, result("ada", of=QUIZ, prose=ACTIVE, code=ACTIVE), "new")
+        book.record(QUIZ, [(result("ada", of=QUIZ, prose=ACTIVE, code=ACTIVE), "new")])
     find(marking, "ada")
     for text in ("Reopened", "2 points", "Uses the posterior.", "Essay ADA."):
         expect(marking.locator("#earlier")).to_contain_text(text)

@@ -82,9 +82,8 @@ class Classroom:
                 id = self.id_of(student.login)
                 earned = result(id, of=assignment(), share=share or 0, timestamp=None)
                 now = tests.with_work(HandedIn.in_folder(self.course.submitted(id, "ps1")))
-                book.record(
-                    assignment(), Result(id, "unreadable") if share is None else earned, str(now)
-                )
+                found = Result(id, "unreadable") if share is None else earned
+                book.record(assignment(), [(found, str(now))])
 
     def work(self, name="ps1"):
         """The text of each notebook that counts, by student id."""

@@ -104,8 +104,7 @@ def record(course, *results, assignment=None):
     assignment = assignment or quiz()
     with Gradebook(course) as book:
         book.save_assignment(assignment)
-        for one in results:
-            book.record(assignment, one, "fingerprint")
+        book.record(assignment, [(one, "fingerprint") for one in results])
     return assignment
 
 

@@ -99,6 +99,8 @@ def _compiled(calls: seccomp.SyscallFilter) -> _Program:
 
 def _system_calls() -> seccomp.SyscallFilter:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    # As a tree, not a list: each time it is installed, the kernel tries it on every call there is.
+    calls.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(name: str, argument: int, value: int, mask: int = 2**64 - 1) -> None:
         calls.add_rule(seccomp.ALLOW, name, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))

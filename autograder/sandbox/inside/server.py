@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy.random  # NumPy would otherwise load it late, in every worker
-import psutil
 
 from autograder.sandbox import limits, scratch
 from autograder.sandbox.import_path import add_helpers
@@ -30,6 +29,12 @@ from autograder.sandbox.inside.shell import Shell
 from autograder.sandbox.inside.worker import Worker
 from autograder.sandbox.wire.channel import Channel
 from autograder.sandbox.wire.patches import copy_of_builtins
+
+_CAPS = {
+    resource.RLIMIT_CORE: 0,
+    resource.RLIMIT_FSIZE: limits.FILE_SIZE,
+    resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+}
 
 
 def main() -> None:
@@ -44,7 +49,10 @@ def _serve(control: socket.socket) -> None:
     setup = replies.receive()
     folder = Path(setup["scratch"])
     shell = _warm_up(folder, setup["preload"], setup["cells"], setup["jupyter"])
-    memory = psutil.Process().memory_info().vms + limits.MEMORY
+    # macOS ignores a limit on addresses; there the watchdog limits memory.
+    caps = _CAPS | (
+        {resource.RLIMIT_AS: _size() + limits.MEMORY} if sys.platform == "linux" else {}
+    )
     try:
         confine_worker = _confine(setup, folder)
     except Exception as error:
@@ -59,7 +67,7 @@ def _serve(control: socket.socket) -> None:
             worker = os.fork()
             if worker == 0:
                 control.close()
-                _become_worker(links[0], shell, memory, confine_worker)
+                _become_worker(links[0], shell, caps, confine_worker)
             os.close(links[0])
             os.setpgid(worker, worker)
             try:
@@ -97,6 +105,7 @@ def _warm_up(folder: Path, preload: list[str], cells: list[str], jupyter: bool) 
     os.environ["HOME"] = os.environ["TMPDIR"] = str(folder)
     os.environ["USER"] = "student"
     sys.dont_write_bytecode = True
+    numpy.random.seed(0)  # the same draws in every run, so that grading again changes no score
     return shell
 
 
@@ -120,17 +129,19 @@ def _confine(setup: dict[str, Any], folder: Path) -> Callable[[], None]:
     return confine_worker
 
 
-def _become_worker(link: int, shell: Shell, memory: int, confine: Callable[[], None]) -> NoReturn:
+def _size() -> int:
+    """This process's addresses, in bytes. Loading psutil for it would make every fork slower."""
+    return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+
+def _become_worker(
+    link: int, shell: Shell, caps: dict[int, int], confine: Callable[[], None]
+) -> NoReturn:
     try:
         os.dup2(1, 2)  # until now, errors went to the instructor's terminal
-        _cap(resource.RLIMIT_CORE, 0)
-        _cap(resource.RLIMIT_FSIZE, limits.FILE_SIZE)
-        _cap(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
-        if sys.platform == "linux":  # macOS ignores it; there the watchdog limits memory
-            _cap(resource.RLIMIT_AS, memory)
-        # The same draws in every run, so that grading again changes no score.
-        random.seed(0)
-        numpy.random.seed(0)
+        for limit, most in caps.items():
+            _cap(limit, most)
+        random.seed(0)  # as NumPy's above, but a fork seeds this one anew
         confine()
         Worker(socket.socket(fileno=link), shell).serve()
     except MemoryError:

@@ -41,9 +41,9 @@ class OwnQuestion:
         for attempt in range(_ATTEMPTS):
             try:
                 question = self._attempt(own_id, attempt)
+                public = [(part, part.public_value) for part in question.parts]
             except UnusableGivens:
                 continue
-            public = ((part, part.public_value) for part in question.parts)
             if not any(right is not None and part.collisions(right) for part, right in public):
                 return question
         raise ValueError(
