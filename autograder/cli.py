@@ -1,6 +1,8 @@
 """The `bayes-course` command. Each verb imports its workflow late, so that `--help` is instant."""
 
+import atexit
 import errno
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,6 +69,9 @@ def main() -> None:
     """Teach and grade a course on Bayes' theorem. Run it in a course folder."""
     # nbgrader imports jsonschema, which spends a second building this optional parser of IRIs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Searching the loaded libraries for garbage, often and again at exit, is a tenth of a command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _course() -> Course:

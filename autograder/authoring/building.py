@@ -1,6 +1,6 @@
 """Making and checking all that a build writes. Nothing is written here until `write` is called."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.authoring.handout import Handouts
 from autograder.authoring.leaks import check_for_copies, check_for_markers, shown_solutions
 from autograder.authoring.library import LIBRARY_ZIP, library
-from autograder.authoring.load import load_assignment
+from autograder.authoring.load import is_current, load_assignment
 from autograder.authoring.prose import misstated_points
 from autograder.authoring.release import Release, make_release
 from autograder.authoring.verify import check_scores
@@ -22,6 +22,8 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.settings import SETTINGS_FILE, read_settings
+
+Saved = Callable[[str], Assignment | None]  # an assignment as it was last built or graded
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,14 @@ class Built:
             write_zip(path, files.items())
 
 
-def make_and_check(course: Course, names: Sequence[str], confined: bool) -> Built:
+def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined: bool) -> Built:
     """Other assignments may be unfinished. Those that are listed go out as they were last built."""
     site_url = read_settings(course).site_url
     handouts = Handouts(course, site_url)
     releases = [make_release(course, name, site_url) for name in names]
     for release in releases:
         check_for_markers(release.assignment, release.files)
-    others = {other.name: other for other in _readable_others(course, names)}
+    others = {other.name: other for other in _readable_others(course, names, saved)}
     sets = {release.assignment.name: release.files for release in releases}
     zips = {course.handout(name): handouts.one_set(name, files) for name, files in sets.items()}
     for name in handouts.listed:
@@ -76,12 +78,13 @@ def make_and_check(course: Course, names: Sequence[str], confined: bool) -> Buil
     return Built(releases, whole, handed_out, zips, notes, all(has_model))
 
 
-def _readable_others(course: Course, names: Sequence[str]) -> Iterator[Assignment]:
+def _readable_others(course: Course, names: Sequence[str], saved: Saved) -> Iterator[Assignment]:
     """Their solutions must not go out either."""
     for name in course.assignments():
         if name not in names:
             with suppress(CourseError):
-                yield load_assignment(course, name)
+                last = saved(name)
+                yield last if last and is_current(course, last) else load_assignment(course, name)
 
 
 def _as_last_built(course: Course, name: str, assignment: Assignment | None) -> Files:

@@ -22,6 +22,11 @@ def source_digest(course: Course, name: str) -> str:
     return digest(course.root, files)
 
 
+def is_current(course: Course, saved: Assignment) -> bool:
+    """Whether loading its source again would give the same."""
+    return (saved.digest, saved.scoring) == (source_digest(course, saved.name), SCORING_VERSION)
+
+
 def load_assignment(course: Course, name: str) -> Assignment:
     return load_with_release(course, name)[0]
 

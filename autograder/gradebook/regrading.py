@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from autograder.authoring.editions import with_editions
-from autograder.authoring.load import load_assignment, source_digest
+from autograder.authoring.load import is_current, load_assignment, source_digest
 from autograder.common.batches import in_batches
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
@@ -17,7 +17,7 @@ from autograder.execution.pool import GRADER_FAILED, grade_all
 from autograder.execution.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.gradebook.gradebook import Choices, Gradebook
 from autograder.lms.roster import former_ids
-from autograder.model.assignment import SCORING_VERSION, Assignment
+from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Result
@@ -34,7 +34,7 @@ class Pending(NamedTuple):
 def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
     """The gradebook's copy if the source is unchanged, which spares importing nbgrader."""
     saved = book.assignment(name)
-    if saved and (saved.digest, saved.scoring) == (source_digest(course, name), SCORING_VERSION):
+    if saved and is_current(course, saved):
         return saved
     return with_editions(course, load_assignment(course, name), saved)
 

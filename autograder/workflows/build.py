@@ -29,8 +29,8 @@ def build_handout(course: Course, unconfined: bool = False) -> Built:
 
 
 def build_with_lock_held(course: Course, names: Sequence[str], unconfined: bool = False) -> Built:
-    built = make_and_check(course, names, confined=not unconfined)
     with Gradebook(course) as book:
+        built = make_and_check(course, names, book.assignment, confined=not unconfined)
         for assignment in built.assignments:
             saved = book.assignment(assignment.name)
             stale = stale_figures(assignment, course.release(assignment.name), saved)

@@ -1,8 +1,16 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.naive_bayes import GaussianNB
 
 from bayeslab import tumours
+
+
+def test_the_data_is_what_scikit_learn_loads():
+    ours, theirs = tumours.load(), load_breast_cancer()
+    assert list(ours.names) == list(theirs.feature_names)
+    assert np.array_equal(ours.measurements, theirs.data)
+    assert np.array_equal(ours.malignant, theirs.target_names[theirs.target] == "malignant")
 
 
 def test_the_halves_share_no_case_and_leave_none_out():

@@ -1,8 +1,14 @@
 """The library's data files."""
 
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 _TUMOURS = "tumours.csv"
+_MEASURED = (
+    *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
+    *("concave points", "symmetry", "fractal dimension"),
+)
 
 
 def tumours_table() -> str:
@@ -12,13 +18,16 @@ def tumours_table() -> str:
     """
     if (file := files(__name__) / _TUMOURS).is_file():
         return file.read_text(encoding="utf-8")
-    from sklearn.datasets import load_breast_cancer
-
-    data = load_breast_cancer()
-    malignant = data.target_names[data.target] == "malignant"
-    rows = [[int(flag), *row] for flag, row in zip(malignant, data.data.tolist(), strict=True)]
-    lines = (",".join(map(str, row)) for row in [["malignant", *data.feature_names], *rows])
-    return "\n".join(lines) + "\n"
+    # Its file is read directly, since importing scikit-learn would take longer than a whole build.
+    if not ((sklearn := find_spec("sklearn")) and sklearn.origin):
+        raise ModuleNotFoundError("The lab's data comes from scikit-learn.", name="sklearn")
+    theirs = Path(sklearn.origin).parent / "datasets" / "data" / "breast_cancer.csv"
+    rows = (line.split(",") for line in theirs.read_text(encoding="utf-8").splitlines()[1:])
+    table = [[1 - int(is_benign), *map(float, values)] for *values, is_benign in rows]
+    names = [
+        form.format(each) for form in ("mean {}", "{} error", "worst {}") for each in _MEASURED
+    ]
+    return "".join(",".join(map(str, row)) + "\n" for row in [["malignant", *names], *table])
 
 
 def generated_files() -> dict[str, bytes]:
