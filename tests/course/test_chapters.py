@@ -20,6 +20,8 @@ from tests.support.chapters import (
 )
 from tests.support.printed import is_printed_as
 
+PHONE_COLUMNS = 42  # of printed text, on a page 390 px wide
+
 each_chapter = pytest.mark.parametrize("number", NUMBERS)
 
 
@@ -85,6 +87,13 @@ def test_matplotlib_is_used_only_in_a_last_cell_that_the_site_does_not_wait_for(
     *others, last = (cell for cell in read_chapter(number).cells if cell.cell_type == "code")
     assert not any("matplotlib" in cell.source or "tags" in cell.metadata for cell in others)
     assert ("matplotlib" in last.source) == (last.metadata.get("tags") == ["run-on-request"])
+
+
+@each_chapter
+def test_its_printed_tables_fit_a_phone(number):
+    outputs = (output for cell in read_chapter(number).cells for output in cell.get("outputs", []))
+    lines = (line for output in outputs for line in output.get("text", "").splitlines())
+    assert [line for line in lines if "  " in line and len(line) > PHONE_COLUMNS] == []
 
 
 def test_no_two_stored_practice_problems_are_the_same_story():
