@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
-NOT_DEFINED = "Not defined yet. Give it a value in the answer cell, and run that cell."
-NOT_A_FUNCTION = "Not a function yet. Define it with def, and run that cell."
+NOT_DEFINED = "Not defined yet. Give this exact name a value, and run that cell (Shift+Enter)."
+NOT_A_FUNCTION = "Not a function yet. Define it with def, and run that cell (Shift+Enter)."
 
 _ORANGE, _BLUE = "230, 159, 0", "86, 180, 233"
 _VALIDATE_WIDTH = 80  # nbgrader cuts longer lines short
