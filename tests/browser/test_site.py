@@ -107,6 +107,14 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     expect(student.cell("absent_question.check").locator(".jp-OutputArea")).to_contain_text("✓")
     expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
+    # On the next visit, Python has forgotten the answers until they are run.
+    page.reload()
+    student.expect_status("Ready")
+    run_check_alone(student, "ids_question.check", "p_alert: Not defined yet")
+    student.press("Run all")
+    expect(student.cell("ids_question.check")).to_contain_text("no mistake found")
+    expect(student.notices).to_be_empty()
+
     download = student.download()
     assert download.suggested_filename == "ps1.ipynb"
     handed_in = Notebook.read(download.path())

@@ -74,6 +74,7 @@ async function showNotebook() {
   const own = jupyter;
   showSaved();
   notice("reissued");
+  notice("unrun");
   if (work.isReissued) {
     const text = "This problem set has been reissued since you began. The new version will have your answers in it. Check them against the questions.";
     notice("reissued", text, button("Take the new version", () => replace(work.takeReissue, "This is the new version, with your answers.")));
@@ -81,7 +82,10 @@ async function showNotebook() {
   // A blank set would look as if the student's answers were lost.
   $("reading").hidden = Boolean(work.copy) && !config.isChapter;
   await own.open($("stage"), work.notebook);
-  if (!config.isChapter) reveal();
+  if (!config.isChapter) {
+    if (work.copy) offerToRun(own);
+    reveal();
+  }
   await own.pythonReady();
   if (own !== jupyter) return;
   if (config.isChapter) {
@@ -94,6 +98,18 @@ async function showNotebook() {
   }
   reveal();
   setStatus("ready", "Ready");
+}
+
+// Saved cells keep their outputs, and so look as if this Python had run them.
+function offerToRun(own) {
+  const dismiss = () => notice("unrun");
+  const run = async () => {
+    dismiss();
+    await own.pythonReady();
+    await own.runAll().catch(console.warn); // as when it is stopped
+  };
+  const choices = make("div", { className: "actions" }, button("Run all", run), button("Not now", dismiss));
+  notice("unrun", "Your answers are here, but Python has not run them yet.", choices);
 }
 
 // Puts the live notebook in the place of the plain text, at the line that the student has reached.
