@@ -203,6 +203,20 @@ def test_a_new_version_keeps_what_the_student_wrote_and_nothing_else(host, conte
     assert merged == ["new prompt", "answer", "pasted", "added", "mended stub", "extra"]
 
 
+def test_on_a_phone_the_guide_is_in_view_and_a_bayes_table_fits(host, context):
+    host.cdn_is_up = False
+    page = visit(context, f"{host.url}term 1/bayes/").page
+    page.set_viewport_size({"width": 390, "height": 700})
+    guide = page.get_by_role("link", name="student's guide")
+    expect(guide).to_be_in_viewport()
+    guide.click()
+    expect(page.get_by_role("heading", level=2).first).to_have_text("Work on the course's site")
+    page.get_by_role("link", name="6. Priors").click()
+    table = page.locator("#reading table", has_text="Prior × likelihood").first
+    expect(table).to_be_visible()
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
 def test_a_chapter_can_be_read_without_jupyter_and_is_never_stale(course, host, context):
     host.cdn_is_up = False
     deploy(course, "chapters")
