@@ -107,6 +107,14 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     expect(student.cell("absent_question.check").locator(".jp-OutputArea")).to_contain_text("✓")
     expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
+    # On the next visit, Python has forgotten the answers until they are run.
+    page.reload()
+    student.expect_status("Ready")
+    run_check_alone(student, "ids_question.check", "p_alert: Not defined yet")
+    student.press("Run all")
+    expect(student.cell("ids_question.check")).to_contain_text("no mistake found")
+    expect(student.notices).to_be_empty()
+
     download = student.download()
     assert download.suggested_filename == "ps1.ipynb"
     handed_in = Notebook.read(download.path())
@@ -193,6 +201,20 @@ def test_a_new_version_keeps_what_the_student_wrote_and_nothing_else(host, conte
         [{"notebook": theirs, "issued": list(map(list, issued))}, released],
     )
     assert merged == ["new prompt", "answer", "pasted", "added", "mended stub", "extra"]
+
+
+def test_on_a_phone_the_guide_is_in_view_and_a_bayes_table_fits(host, context):
+    host.cdn_is_up = False
+    page = visit(context, f"{host.url}term 1/bayes/").page
+    page.set_viewport_size({"width": 390, "height": 700})
+    guide = page.get_by_role("link", name="student's guide")
+    expect(guide).to_be_in_viewport()
+    guide.click()
+    expect(page.get_by_role("heading", level=2).first).to_have_text("Work on the course's site")
+    page.get_by_role("link", name="6. Priors").click()
+    table = page.locator("#reading table", has_text="Prior × likelihood").first
+    expect(table).to_be_visible()
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
 def test_a_chapter_can_be_read_without_jupyter_and_is_never_stale(course, host, context):
