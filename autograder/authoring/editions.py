@@ -22,5 +22,7 @@ def with_editions(course: Course, loaded: Assignment, saved: Assignment | None) 
     earlier = (e for (name, id), e in known.items() if name in present and id != present[name].id)
     # `--present-figures` lasts until the figures change again.
     has_same_figures = all(asks_the_same(each, present[each.notebook.name]) for each in last)
-    still = saved.present_figures and has_same_figures
-    return replace(loaded, earlier=tuple(earlier), present_figures=still)
+    still = saved.present_figures and has_same_figures and len(last) == len(present)
+    original = {each.name for each in saved.notebooks}.difference(saved.added_notebooks)
+    added = tuple(name for name in present if name not in original)
+    return replace(loaded, earlier=tuple(earlier), present_figures=still, added_notebooks=added)

@@ -11,6 +11,7 @@ _UNKNOWN = (
     "If they are the present ones, the instructor can grade with --present-figures."
 )
 _ADDED = "This exercise is not in the release that this copy came from."
+_NOTEBOOK_ADDED = "This notebook was added to the assignment later, and was not handed in."
 _BETTER_NOW = "This copy is of an earlier release, but the answer scores more by the present one."
 _RETESTED = "This copy is of an earlier release, and this exercise's test has changed since."
 _NO_POINTS_THEN = "This exercise had no points in the release that this copy came from."
@@ -23,6 +24,11 @@ def of_unknown_edition(exercise: Exercise, result: ExerciseResult) -> ExerciseRe
 def added_since(exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
     """No student loses points for an exercise that was added after their copy was released."""
     return result.held_for(_ADDED) if _lost_points(exercise, result) else result
+
+
+def in_added_notebook(exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+    """Nothing that was handed in shows whether the student was ever given it."""
+    return result.held_for(_NOTEBOOK_ADDED) if _lost_points(exercise, result) else result
 
 
 def of_earlier_edition(

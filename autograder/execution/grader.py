@@ -23,7 +23,7 @@ from autograder.submission.appraising import appraise
 from autograder.submission.choosing import Chooser
 from autograder.submission.companions import files_beside, read_timestamp
 from autograder.submission.files import HandedIn
-from autograder.submission.notebook import NotANotebook, Notebook, as_released, read_notebook
+from autograder.submission.notebook import NotANotebook, Notebook, read_notebook
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 _NO_ANSWERS = Note("No answers were found: this may be the blank notebook.", True)
@@ -95,8 +95,7 @@ class Grader:
                 graded = notebook.grade(chosen.notebook, own_files)
                 repairs += graded.repairs
             else:
-                blank = Notebook(list(map(as_released, notebook.assigned.source.cells)), {})
-                graded = notebook.grade(blank, {})
+                graded = notebook.grade_absent()
                 repairs.append(_not_found(name))
             exercises += graded.exercises
             notes += graded.notes
@@ -167,7 +166,7 @@ def _illustrations(job: Job) -> dict[str, bytes]:
 
 
 def _not_found(notebook: str) -> Note:
-    return Note(f"{notebook}.ipynb was not found, so it earns no points.", True)
+    return Note(f"{notebook}.ipynb was not found, so no work in it was graded.", True)
 
 
 def _absent(file: Path) -> Note:

@@ -11,7 +11,12 @@ from pathlib import Path
 
 from autograder.common.errors import CourseError
 from autograder.execution.edition_grader import EditionGrader, GradedNotebook
-from autograder.execution.edition_holds import added_since, of_earlier_edition, of_unknown_edition
+from autograder.execution.edition_holds import (
+    added_since,
+    in_added_notebook,
+    of_earlier_edition,
+    of_unknown_edition,
+)
 from autograder.execution.self_checks import SelfCheck
 from autograder.execution.tasks import Job
 from autograder.model.assignment import Edition
@@ -19,7 +24,7 @@ from autograder.model.results import Note
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.submission.attempts import AssignedNotebook
 from autograder.submission.editions import Editions
-from autograder.submission.notebook import Notebook
+from autograder.submission.notebook import Notebook, as_released
 
 _EARLIER = Note("This copy is of an earlier release, and was graded by the figures in it.")
 
@@ -50,6 +55,16 @@ class NotebookGrader:
                 result = added_since(exercise, result)
             results.append(result if own is present else of_unknown_edition(exercise, result))
         return replace(now, exercises=results)
+
+    def grade_absent(self) -> GradedNotebook:
+        """For a hand-in that lacks this notebook."""
+        present, assignment = self._present, self._job.assignment
+        blank = Notebook(list(map(as_released, present.notebook.cells)), {})
+        graded = self.grade(blank, {})
+        if present.notebook.name not in assignment.added_notebooks or assignment.present_figures:
+            return graded
+        held = map(in_added_notebook, present.exercises, graded.exercises)
+        return replace(graded, exercises=list(held))
 
     def self_check(
         self, copy: Notebook, own_files: Mapping[Path, bytes]

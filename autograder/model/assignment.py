@@ -117,7 +117,7 @@ class Edition:
 
 @stored_as(
     "name title course_id digest notebooks exercises scoring data earlier present_figures",
-    "withheld test_data student_files",
+    "withheld test_data student_files added_notebooks",
 )
 @dataclass(frozen=True)
 class Assignment(Stored):
@@ -134,6 +134,7 @@ class Assignment(Stored):
     withheld: tuple[str, ...] = ()  # files in the source folder that students do not get
     test_data: tuple[str, ...] = ()  # those of them that grading needs in the working folder
     student_files: dict[str, str] = field(default_factory=dict)  # modules to finish, as released
+    added_notebooks: tuple[str, ...] = ()  # those that an earlier release did not have
 
     def worker_files(self, supplies: list[Path]) -> list[Path]:
         """Which of the source folder's files are put where a student's code runs."""

@@ -22,7 +22,9 @@ class FixedQuestion(Protocol):
     """What scoring needs of `bayeslab.checks.Question`."""
 
     givens: dict[str, Any]
-    parts: tuple[Part, ...]
+
+    @property
+    def parts(self) -> tuple[Part, ...]: ...
 
 
 @runtime_checkable

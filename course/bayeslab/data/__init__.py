@@ -27,7 +27,8 @@ def tumours_table() -> str:
     names = [
         form.format(each) for form in ("mean {}", "{} error", "worst {}") for each in _MEASURED
     ]
-    return "".join(",".join(map(str, row)) + "\n" for row in [["malignant", *names], *table])
+    lines = [",".join(["malignant", *names]), *(",".join(map(str, row)) for row in table)]
+    return "\n".join(lines) + "\n"
 
 
 def generated_files() -> dict[str, bytes]:

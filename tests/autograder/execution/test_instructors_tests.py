@@ -408,7 +408,7 @@ def test_cheats_earn_nothing_and_a_missing_notebook_is_flagged(course):
     assert scores == {name: kind.part_credit for name, kind in KINDS.items()}
     assert standings["half"].score == 8
     flagged = [note.text for note in standings["half"].notes if note.attention]
-    assert flagged == ["second.ipynb was not found, so it earns no points."]
+    assert flagged == ["second.ipynb was not found, so no work in it was graded."]
 
 
 def test_a_filled_in_header_is_no_repair(tmp_path):

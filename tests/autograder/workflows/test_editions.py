@@ -194,3 +194,15 @@ def test_an_exercise_that_had_no_points_then_is_not_scaled_to_nothing(tmp_path):
 def test_an_added_exercise_waits_in_a_copy_without_its_stamp(tmp_path):
     new = question(more=[answer("more", "more = 1"), hidden("test_more", "assert more")])
     assert score_of_old_copy(tmp_path, question(), new, "x = 6", change=Notebook.strip) is None
+
+
+def test_a_notebook_added_since_waits_where_it_was_not_handed_in(tmp_path):
+    course = Course(tmp_path / "course")
+    (tmp_path / "first").write_bytes(released(course, question()))
+    extra = Notebook.of(answer("more", "more = 1"), hidden("test_more", "assert more"))
+    extra.save(course.source("hw") / "part2.ipynb")
+    for _ in range(2):  # it is remembered past the build that added it
+        released(course, question())
+    hand_in(course, "ada", Notebook.read(tmp_path / "first").fill(double="x = 6"), "hw")
+    assert scores(grade(course, "hw", jobs=1)) == {"ada": [1, None]}
+    assert scores(grade(course, "hw", jobs=1, present_figures=True)) == {"ada": [1, 0]}
