@@ -25,13 +25,17 @@ def with_outputs(
     results: Iterable[ExerciseResult], source: SourceNotebook, repaired: Repaired, run: NotebookRun
 ) -> Iterator[ExerciseResult]:
     places = {cell.grade_id: index for index, cell in enumerate(source.cells)}
+    # A code cell that a person marks shows its outputs under its own question.
+    marked = {
+        c for c in repaired.cells if c.origin is not None and source.cells[c.origin].is_marked
+    }
     for result in results:
         index = places[result.id]
         is_written = index in repaired.written
         cells = (
             repaired.written[index]
             if is_written
-            else _cells_of(repaired.answers[index], source.cells, repaired.cells)
+            else _cells_of(repaired.answers[index], source.cells, repaired.cells, marked)
         )
         # Of a released cell only the pictures belong to the answer: its text is a self-check's.
         saved = _kept(
@@ -53,7 +57,7 @@ def with_outputs(
 
 
 def _cells_of(
-    answer: Answer, source: Sequence[SourceCell], cells: list[MatchedCell]
+    answer: Answer, source: Sequence[SourceCell], cells: list[MatchedCell], marked: set[MatchedCell]
 ) -> list[MatchedCell]:
     """The answer's cells, and those below them as far as the next question."""
 
@@ -62,8 +66,6 @@ def _cells_of(
             return True
         return source[cell.origin].is_code and not source[cell.origin].is_answer
 
-    # A code cell that a person marks shows its outputs under its own question.
-    marked = {c for c in cells if c.origin is not None and source[c.origin].is_marked}
     parts = set(answer.parts) - marked
     below = takewhile(belongs, dropwhile(lambda cell: cell not in parts, cells))
     wanted = {*answer.typed, *below} - marked

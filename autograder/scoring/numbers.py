@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from autograder.model.results import Score, StepResult
 from autograder.scoring.steps import step_points, step_result
@@ -27,7 +27,6 @@ class FixedQuestion(Protocol):
     def parts(self) -> tuple[Part, ...]: ...
 
 
-@runtime_checkable
 class DrawnQuestion(Protocol):
     """What scoring needs of `bayeslab.checks.OwnQuestion`."""
 
@@ -44,7 +43,7 @@ def score_numbers(
     **formulas: Callable[..., Any] | Unanswerable,
 ) -> Score:
     """Score each part of `question` as answered in `namespace`, by default for a point each."""
-    if not isinstance(question, DrawnQuestion):
+    if not hasattr(question, "draw"):
         _require_distinct(question, formulas)
         return Score(*_steps(question, namespace, points, formulas))
     own_id = read_id(namespace.get(ID_VARIABLE))

@@ -1,5 +1,6 @@
 """The worker's half of the wire: objects that are not plain data stay here, behind a number."""
 
+import builtins
 import enum
 import pickle
 from base64 import b64decode
@@ -34,6 +35,11 @@ _COPIES: dict[type, Callable[[Any], Any]] = {
     ItemsView: set,
     ValuesView: list,
     Number: float,
+}
+_BUILT_IN_ERRORS = {
+    kind
+    for kind in vars(builtins).values()
+    if type(kind) is type and issubclass(kind, BaseException)
 }
 
 
@@ -74,6 +80,8 @@ class Objects:
         return ["object", self._keep(value), self._describe(type(value))]
 
     def _describe(self, kind: type) -> list[Any]:
+        if kind in _BUILT_IN_ERRORS:  # the judge has the same ones
+            return ["class", self._keep(kind), "builtins", kind.__name__, [], []]
         if kind not in self._classes:
             bases = [self._describe(base) for base in kind.__bases__ if base is not object]
             methods = [

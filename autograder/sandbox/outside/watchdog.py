@@ -109,7 +109,8 @@ class Watchdog:
     def _threads(self) -> int:
         if sys.platform != "linux":
             return int(self._worker.num_threads())
-        return len(os.listdir(f"/proc/{self._pid}/task"))  # noqa: PTH208 (psutil's way is slower)
+        # A link for each thread's folder, and the two that any folder has. psutil's way is slower.
+        return os.stat(f"/proc/{self._pid}/task").st_nlink - 2  # noqa: PTH116
 
     def heard(self) -> None:
         """The worker has sent a whole message, so it has not slept since the last look."""

@@ -64,15 +64,23 @@ def encode(value: Any, other: Other, shared: Shared | None = None, depth: int = 
         return value if value.bit_length() < 64 else ["int", hex(_bounded(value))]
     if depth > limits.DEPTH:
         raise TooLarge(f"a value is nested more than {limits.DEPTH} deep")
-    if (parts := tables.to_parts(value)) is not None:
+
+    def each(items: Any) -> list[Any]:
+        return [
+            i if type(i) in _SELF_EVIDENT else encode(i, other, shared, depth + 1) for i in items
+        ]
+
+    if kind in (tuple, list):  # by far the commonest
+        content: Any = [kind.__name__, each(value)]
+    elif (parts := tables.to_parts(value)) is not None:
         content = ["table", encode(parts, other, None, depth + 1)]
     elif shared and shared.is_record(kind):
-        members = [encode(each, other, shared, depth + 1) for each in vars(value).items()]
+        members = each(vars(value).items())
         return shared.label(value, ["record", other(kind), members])
     elif shared and stateful.is_stateful(value) and (state := stateful.state_of(value)):
         return shared.label(value, ["stateful", kind.__name__, encode(state, other)])
     else:
-        content = _encode(value, lambda items: [encode(i, other, shared, depth + 1) for i in items])
+        content = _encode(value, each)
     if content is None:
         return other(value)
     return shared.label(value, content) if shared and is_mutable(value) else content
@@ -126,7 +134,9 @@ def decode(data: Any, other: Other, shared: Shared | None = None, depth: int = 0
 
     def each(items: list[Any]) -> Any:
         # A generator, so that the judge's timer can interrupt a set of colliding hashes.
-        return (decode(item, other, shared, depth + 1) for item in items)
+        return (
+            i if type(i) in _SELF_EVIDENT else decode(i, other, shared, depth + 1) for i in items
+        )
 
     tag = data[0]
     if tag in _COLLECTIONS:

@@ -41,8 +41,8 @@ class Patches:
         self.originals: dict[str, Any] = {}
 
     def current(self) -> dict[str, Any]:
-        now = ((path, _get(path)) for path in self.originals)
-        return {path: value for path, value in now if value is not self.originals[path]}
+        was = self.originals.items()
+        return {path: now for path, original in was if (now := _get(path)) is not original}
 
     def apply(self, changes: dict[str, Any], decode: Callable[[Any], Any]) -> None:
         for path, data in changes.items():
