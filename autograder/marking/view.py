@@ -74,7 +74,7 @@ def view(
         "hasShare": marks.has_share(answers.key, marker),
         "owner": "" if answer.place.owner == marker else answer.place.owner,
         "waiting": waiting[answers.key],
-        "waitingByQuestion": list(waiting.items()),
+        "waitingByQuestion": [(key, waiting[key]) for key in marks.exercises if waiting[key]],
         "isAllMarked": not waiting and not marks.waiting(),
         "student": None if names is None else printable(label(answer.place.student, names), 200),
         "shared": shared,

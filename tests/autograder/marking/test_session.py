@@ -24,6 +24,7 @@ from tests.support.recorded import (
     quiz,
     record,
     result,
+    written,
 )
 
 STUDENTS = ("ada", "bob", "cyd")
@@ -50,6 +51,14 @@ def test_names_and_own_ids_are_not_sent_until_asked_for(course, marker):
     view = marker.ask("show", move="stay", names=True)
     assert view["student"] == "Cyd Charisse (cyd)"
     assert "cyd-42" in view["panes"]["workings"]
+
+
+def test_questions_that_wait_are_offered_in_the_order_of_the_set(tmp_path):
+    essays = quiz(*map(written, "hgfedcba"))
+    record(course := Course(tmp_path), result(of=essays), assignment=essays)
+    keys = [exercise.key for exercise in essays.exercises]
+    view = Marker(MarkingSession(course, "quiz"), "Ana", keys[0]).open("ada")
+    assert view["waitingByQuestion"] == [(key, 1) for key in keys]
 
 
 def test_markers_are_steered_apart_and_told_when_they_meet(marker):
