@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from autograder.model.results import Score, StepResult
 from autograder.scoring.steps import step_points, step_result
@@ -46,6 +46,7 @@ def score_numbers(
     if not hasattr(question, "draw"):
         _require_distinct(question, formulas)
         return Score(*_steps(question, namespace, points, formulas))
+    question = cast(DrawnQuestion, question)
     own_id = read_id(namespace.get(ID_VARIABLE))
     drawn = question.draw(own_id)
     if not own_id:

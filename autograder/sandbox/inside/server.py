@@ -26,7 +26,7 @@ from autograder.sandbox import limits, scratch
 from autograder.sandbox.import_path import add_helpers
 from autograder.sandbox.inside.plain import LIBRARIES, PlainShell
 from autograder.sandbox.inside.shell import Shell
-from autograder.sandbox.inside.worker import Worker
+from autograder.sandbox.inside.worker import Worker, rehearse
 from autograder.sandbox.wire.channel import Channel
 from autograder.sandbox.wire.patches import copy_of_builtins
 
@@ -98,6 +98,7 @@ def _warm_up(folder: Path, preload: list[str], cells: list[str], jupyter: bool) 
     for code in cells:
         with suppress(Exception):
             shell.compile(code, False)
+    rehearse(shell)
     # Students get a copy of the builtins, so that replacing one breaks only their own code.
     theirs = sys.modules["builtins"] = copy_of_builtins()
     shell.user_ns["__builtins__"] = shell.user_ns["__builtin__"] = theirs

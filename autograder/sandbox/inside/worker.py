@@ -20,6 +20,7 @@ from autograder.sandbox.wire.operations import OPERATIONS
 from autograder.sandbox.wire.patches import Patches
 
 _OPERATIONS = OPERATIONS | {"plain": plain_copy}
+_REHEARSALS = 10
 _WARNINGS = 20  # passed on from one call, to a test that expects one
 
 
@@ -120,6 +121,19 @@ class Worker:
         if failed:
             raise self._objects.decode(data)
         return self._objects.decode(data)
+
+
+def rehearse(shell: Shell) -> None:
+    """Serve requests that change nothing, before any fork.
+
+    Python rewrites code as it first runs it, and each worker would otherwise copy those pages.
+    """
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        for _ in range(_REHEARSALS):
+            for request in ("run", "print(1 / 3)"), ("share", [""], [""], False), ("return",):
+                Channel(ours).send(request)
+            Worker(theirs, shell).serve()
 
 
 def _digest(value: Any) -> str:
