@@ -1,112 +1,143 @@
-"""Every other command, and what a student waits for, on a small and a large input."""
+"""What follows a hand-in, other than grading it, for a small and a large class."""
 
 import shutil
 import tempfile
-import time
-from contextlib import redirect_stdout
-from io import StringIO
+from contextlib import closing
 from pathlib import Path
-from random import Random
 from statistics import median
 
+from playwright.sync_api import sync_playwright
+
 from autograder.gradebook.gradebook import Gradebook
+from autograder.gradebook.marks import StoredMark
+from autograder.gradebook.standings import Standings
 from autograder.lms.intake import take_in
+from autograder.lms.roster.membership import membership
 from autograder.reports.publish import publish
+from autograder.reports.term.sets import summarise
+from autograder.reports.term.writing import term_csv, term_page
 from autograder.workflows.init import init
-from bayeslab.practice import kinds
-from bayeslab.practice.problem import draw
-from bayeslab.practice.widget import Practice
 from benchmarks.grading import new_class
-from benchmarks.timing import table, timed
-from tests.support import problem_sets
+from benchmarks.timing import seconds, table, timed
+from tests.support.canvas import TOKEN, Canvas
+from tests.support.jupyterlab import find_chromium
 from tests.support.platforms import Handin, invent_students, write_download, write_sheet
 
 SIZES = (30, 3000)
+SETS_IN_A_TERM = 12
+VISITS = 3
+PAINTED = (
+    "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+    ".then(() => performance.now() / 1000)"
+)
 
 
-def seconds(action, *arguments):
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
-
-
-def start_up(folder):
-    def typical(*command, **options):
-        return 1000 * median(timed(folder, *command, **options).seconds for _ in range(11))
-
-    bare = typical("python", "-c", "pass")
-    times = {
-        "`--help`": typical("bayes-course", "--help"),
-        "an argument error": typical("bayes-course", "grade", succeeds=False),
-    }
-    table(
-        ["Start-up", "Time", "More than `python -c pass`"],
-        *([name, f"{ms:.0f} ms", f"{ms - bare:.0f} ms"] for name, ms in times.items()),
-    )
-
-
-def a_term(folder, size):
-    simulated = new_class(folder, "ps1", size)
-    notebooks = sorted(simulated.root.glob("submitted/*/ps1/ps1.ipynb"))
-    students = invent_students(size)
+def a_class(folder, size):
+    notebooks = sorted(new_class(folder, "ps1", size).root.glob("submitted/*/ps1/ps1.ipynb"))
     handins = [
         Handin(student, {"ps1.ipynb": path.read_bytes()})
-        for student, path in zip(students, notebooks, strict=True)
+        for student, path in zip(invent_students(size), notebooks, strict=True)
     ]
-    download = write_download(simulated.root / "download.zip", "canvas", handins)
-    sheet = write_sheet(simulated.root / "sheet.csv", "canvas", students, handins)
+    from_files, from_canvas = built(folder), built(folder)
+    return {
+        **dict(through_files(from_files, handins)),
+        **dict(the_term(from_files)),
+        **dict(pages(from_files)),
+        **dict(through_canvas(from_canvas, handins)),
+    }
+
+
+def built(folder):
     course = init(Path(tempfile.mkdtemp(dir=folder)))
-    times = {"`build`, six sets": timed(course.root, "bayes-course", "build").seconds}
+    run(course, "build", "ps1")
+    return course
+
+
+def run(course, *arguments, **options):
+    return timed(course.root, "bayes-course", *arguments, **options).seconds
+
+
+def mark_all(course):
+    """Or `export` would hold most grades back."""
+    with Gradebook(course) as book, book.marking():
+        marks = book.marks(book.assignment("ps1"))
+        for key in marks.exercises:
+            for place in marks.queue(key):
+                if place.waiting:
+                    marks.write(place.student, key, StoredMark(1))
+
+
+def through_files(course, handins):
+    students = [handin.student for handin in handins]
+    download = write_download(course.root.with_suffix(".zip"), "canvas", handins)
+    sheet = write_sheet(course.root.with_suffix(".csv"), "canvas", students, handins)
     with Gradebook(course) as book:
         assignment = book.assignment("ps1")
-    times["taking in a zip, alone"] = seconds(take_in, course, assignment, download, sheet)
-    grade = ("bayes-course", "grade", "ps1", download, "--sheet", sheet)
-    timed(course.root, *grade)
-    times["`grade` with the same zip again"] = timed(course.root, *grade).seconds
+    yield "taking in a zip, alone", seconds(take_in, course, assignment, download, sheet)
+    grade = ("grade", "ps1", download, "--sheet", sheet)
+    run(course, *grade)
+    yield "`grade` with the same zip again", run(course, *grade)
+    yield "`markers add`", run(course, "markers", "add", "Ana", "Ben")
+    yield "`markers share`", run(course, "markers", "share", "ps1", "ids_explain", "Ana", "Ben")
+    mark_all(course)
     shutil.rmtree(course.root / "feedback")
     shutil.rmtree(course.root / "reports")
-    times["all feedback and the report, alone"] = seconds(publish, course, assignment)
-    export = ("bayes-course", "export", "ps1", "--sheet", sheet, "--out", "upload.csv")
-    times["`export`"] = timed(course.root, *export).seconds
-    return times
+    yield "all feedback and reports, alone", seconds(publish, course, assignment)
+    yield "`export`", run(course, "export", "ps1", "--sheet", sheet, "--out", "upload.csv")
 
 
-def self_checks():
-    for key, exercise in problem_sets.EXERCISES.items():
-        namespace = problem_sets.run(key, problem_sets.model(key))
-        with redirect_stdout(StringIO()):
-            yield seconds(exec, exercise.test.partition("### BEGIN")[0], namespace)
+def the_term(course):
+    with Gradebook(course) as book:
+        assignment = book.assignment("ps1")
+        standings = list(Standings(course, assignment, book))
+    summary = summarise(course, assignment, standings, membership(course, "ps1"))
+    sets = [summary._replace(name=f"ps{number + 1}") for number in range(SETS_IN_A_TERM)]
+
+    def write():
+        (course.term_reports / "grades.csv").write_bytes(term_csv(sets))
+        (course.term_reports / "index.html").write_bytes(term_page(None, sets, ["ps1"]))
+
+    yield f"the term's report of {SETS_IN_A_TERM} sets, alone", seconds(write)
 
 
-def practice_problems():
-    chance = Random(2027)
-    mix = [
-        *kinds.TREES,
-        *kinds.POSTERIORS,
-        *kinds.ODDS,
-        *kinds.ALERTS,
-        *kinds.COMBINING,
-        *kinds.LAB,
-    ]
-    widget = Practice(draw(kind, chance) for kind in mix * 11)
-    return [seconds(widget.next_problem) for _ in mix * 10]
+def pages(course):
+    paths = {
+        "a feedback page": min(course.root.glob("feedback/*/ps1/ps1.html")),
+        "the class report": course.reports("ps1") / "index.html",
+        "the term's report": course.term_reports / "index.html",
+    }
+    with sync_playwright() as tool:
+        browser = tool.chromium.launch(executable_path=find_chromium())
+
+        def visit(path):
+            with closing(browser.new_page()) as page:
+                page.goto(path.as_uri())
+                return page.evaluate(PAINTED)
+
+        for name, path in paths.items():
+            yield f"opening {name}", median(visit(path) for _ in range(VISITS))
+
+
+def through_canvas(course, handins):
+    with closing(Canvas()) as canvas:
+        for handin in handins:
+            canvas.enrol(handin.student)
+            canvas.hand_in(handin.student, handin.files)
+        for command, *options in ("grade",), ("export", "--yes"):
+            arguments = (command, "ps1", "--canvas", canvas.url, *options)
+            for when in "", " again":
+                yield f"`{command} --canvas`{when}", run(course, *arguments, CANVAS_TOKEN=TOKEN)
+            mark_all(course)
+        if len(canvas.scores()) != len(handins):
+            raise RuntimeError(f"Only {len(canvas.scores())} grades reached the stand-in.")
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        start_up(folder)
-        small, large = (a_term(folder, size) for size in SIZES)
+        small, large = (a_class(folder, size) for size in SIZES)
     table(
         ["Job", *(f"{size:,} students" for size in SIZES)],
-        *([job, f"{small[job]:.2f} s", f"{large[job]:.1f} s"] for job in small),
-    )
-    waits = {"a self-check": list(self_checks()), "a new practice problem": practice_problems()}
-    table(
-        ["In the student's kernel", "Median", "Slowest"],
-        *(
-            [name, f"{1000 * median(t):.1f} ms", f"{1000 * max(t):.1f} ms"]
-            for name, t in waits.items()
-        ),
+        *([job, f"{small[job]:.2f} s", f"{large[job]:.2f} s"] for job in small),
     )
 
 

@@ -24,13 +24,19 @@ class Timing:
     peak_mb: float  # of all its processes together, sampled
 
 
-def timed(folder, program, *arguments, watch_memory=False, succeeds=True):
+def seconds(action, *arguments):
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+
+def timed(folder, program, *arguments, watch_memory=False, succeeds=True, **variables):
     start, peak = time.perf_counter(), 0
     with (Path(folder) / ".log").open("w+") as log:
         command = subprocess.Popen(
             [BIN / program, *map(str, arguments)],
             cwd=folder,
-            env=ENVIRONMENT,
+            env=ENVIRONMENT | variables,
             stdout=log,
             stderr=log,
         )
