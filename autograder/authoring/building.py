@@ -15,9 +15,8 @@ from autograder.authoring.release import Release, make_release
 from autograder.authoring.verify import check_scores
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, files_in, write_whole, write_zip
-from autograder.execution.model_faults import UNISOLATED_RISK
 from autograder.execution.pool import available_cores
-from autograder.execution.tasks import Job
+from autograder.execution.tasks import UNISOLATED_RISK, Job
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
@@ -51,11 +50,29 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
     """Other assignments may be unfinished. Those that are listed go out as they were last built."""
     site_url = read_settings(course).site_url
     handouts = Handouts(course, site_url)
-    releases = [make_release(course, name, site_url) for name in names]
-    for release in releases:
-        check_for_markers(release.assignment, release.files)
-    others = {other.name: other for other in _readable_others(course, names, saved)}
+    releases, checks = [], []
+    # Judges check each set's scores while this process goes on with the rest.
+    with ThreadPoolExecutor(len(available_cores())) as threads:
+        for name in names:
+            releases.append(release := make_release(course, name, site_url))
+            check_for_markers(release.assignment, release.files)
+            job = Job(course, release.assignment, confined=confined)
+            checks.append((job, threads.submit(check_scores, job, release.files)))
+        whole, handed_out, zips = _handouts(course, handouts, releases, saved)
+    has_model = [(job, check.result()) for job, check in checks]
+
+    notes = [note for r in releases for note in _notes(r.assignment, handouts.listed)]
+    notes += [note for job, has in has_model for note in _on_tests(job, has)]
+    return Built(releases, whole, handed_out, zips, notes, all(has for _, has in has_model))
+
+
+def _handouts(
+    course: Course, handouts: Handouts, releases: Sequence[Release], saved: Saved
+) -> tuple[Files, list[str], dict[Path, Files]]:
+    """The whole course, the sets in it, and each zip. None of them holds a solution."""
     sets = {release.assignment.name: release.files for release in releases}
+    names = list(sets)
+    others = {other.name: other for other in _readable_others(course, names, saved)}
     zips = {course.handout(name): handouts.one_set(name, files) for name, files in sets.items()}
     for name in handouts.listed:
         if name not in sets and (files := _as_last_built(course, name, others.get(name))):
@@ -66,16 +83,7 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
 
     going_out = {name: data for files in (whole, *zips.values()) for name, data in files.items()}
     check_for_copies(course, [*(r.assignment for r in releases), *others.values()], going_out)
-    jobs = [Job(course, release.assignment, confined=confined) for release in releases]
-    with ThreadPoolExecutor(len(available_cores())) as threads:
-        has_model = list(threads.map(check_scores, jobs, (release.files for release in releases)))
-
-    notes = [note for r in releases for note in _notes(r.assignment, handouts.listed)]
-    notes += [
-        note for job, has in zip(jobs, has_model, strict=True) for note in _on_tests(job, has)
-    ]
-    handed_out = [name for name in handouts.listed if name in sets]
-    return Built(releases, whole, handed_out, zips, notes, all(has_model))
+    return whole, [name for name in handouts.listed if name in sets], zips
 
 
 def _readable_others(course: Course, names: Sequence[str], saved: Saved) -> Iterator[Assignment]:

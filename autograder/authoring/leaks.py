@@ -50,7 +50,7 @@ def check_for_copies(
     course: Course, assignments: Iterable[Assignment], files: Mapping[str, bytes]
 ) -> None:
     """Refuse a solution, hidden test or file of `reference/` that is also among students' files."""
-    texts = {name: _squeeze(_text(name, content)) for name, content in files.items()}
+    texts = {name: _squeeze(_text(name, content)) for name, content in _distinct(files)}
     for path in (path for path in course.reference_files() if path.suffix == ".py"):
         code = _squeeze(path.read_text("utf-8-sig", "replace"))
         for name, text in texts.items():
@@ -90,6 +90,14 @@ def _is_to_be_typed(notebook: SourceNotebook, cell: SourceCell) -> bool:
     parts = (part for each in question for part in MarkdownIt().parse(each.released))
     blocks = _squeeze("".join(p.content for p in parts if p.type in ("fence", "code_block")))
     return all(line in blocks for line in secret)
+
+
+def _distinct(files: Mapping[str, bytes]) -> Iterable[tuple[str, bytes]]:
+    """Every set has a copy of the library, which needs to be searched only once."""
+    first: dict[tuple[str, bytes], tuple[str, bytes]] = {}
+    for name, content in files.items():
+        first.setdefault((name.rpartition(".")[2], content), (name, content))
+    return first.values()
 
 
 def _text(name: str, content: bytes) -> str:

@@ -17,7 +17,7 @@ def check_scores(job: Job, release: Files) -> bool:
 
     Returns whether there is a model solution. With `[unisolated]` "all", there need not be.
     """
-    assignment = job.assignment
+    assignment, job = job.assignment, replace(job, is_build_check=True)
     names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
     source = job.course.source(assignment.name)
     _refuse_unknown_tests(job)
@@ -26,7 +26,7 @@ def check_scores(job: Job, release: Files) -> bool:
         solved = [*names, *assignment.student_files]
         write_files(model.folder, {name: (source / name).read_bytes() for name in solved})
         write_files(blank.folder, {name: release[name] for name in names})
-        both = grade_all(replace(job, is_build_check=True), [model, blank], 1)
+        both = grade_all(job, [model, blank], 1)
         results = {graded.result.student: graded.result for graded in both}
     for result in results.values():
         if result.status == "unreadable":

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
-from autograder.execution.tasks import Job
+from autograder.execution.tasks import UNISOLATED_RISK, Job
 from autograder.execution.testing import TestRun, as_points
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.packages import INSTRUCTORS_PACKAGES
@@ -14,10 +14,6 @@ from autograder.model.settings import SETTINGS_FILE
 from autograder.sandbox.outside.connection import CellError
 
 _CORRECT = "Correct the solution or the test."
-UNISOLATED_RISK = (
-    "A listed test runs in the student's process, as in stock nbgrader. That process is still "
-    "confined, but code that sets out to can read the test or fake its result."
-)
 
 
 def in_cell(notebook: SourceNotebook, cell: SourceCell, text: str) -> CourseError:

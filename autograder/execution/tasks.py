@@ -13,6 +13,10 @@ from autograder.model.settings import read_settings
 
 DEFAULT_SECONDS = 10.0
 READY = "ready"  # a judge says so once the model solution has passed every test
+UNISOLATED_RISK = (
+    "A listed test runs in the student's process, as in stock nbgrader. That process is still "
+    "confined, but code that sets out to can read the test or fake its result."
+)
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,9 @@ class JupyterShell(Shell):
         ipywidgets.interactive.update = ignore
         ipywidgets.interactive_output = lambda function, controls: ipywidgets.Output()
         plt.show = matplotlib.use = ignore
-        # matplotlib loads its backend and fonts when it first draws.
-        plt.figure().text(0, 0, "warm")
+        # matplotlib loads its backend, fonts and much else when it first draws.
+        plt.plot([0, 1], label="warm")
+        plt.legend()
         self._take_pictures()
         super().__init__(ipython.user_ns)
 
