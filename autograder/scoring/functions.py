@@ -180,7 +180,7 @@ def _numbers(value: object) -> tuple[float, ...]:
 def _why_no_result(calls: list[CallResult]) -> str:
     first = calls[0]
     if isinstance(first.error, NotImplementedError):
-        return "The function was not written: it raises NotImplementedError."
+        return "The function raises NotImplementedError before it returns a result."
     if first.error is not None:
         return f"The function raises {_error_name(first.error)} on ordinary inputs."
     if first.value is None:

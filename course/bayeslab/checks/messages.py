@@ -41,7 +41,7 @@ def is_grading() -> bool:
 
 def raised(error: Exception) -> str:
     if isinstance(error, NotImplementedError):
-        return "Not written yet. Replace the line that raises NotImplementedError."
+        return "It raises NotImplementedError. Delete that line, and put your answer in its place."
     return f"Raised {type(error).__name__}: {str(error)[:200]}"
 
 

@@ -34,7 +34,7 @@ def test_mistakes_and_blanks_fail_in_a_few_lines(tmp_path):
     )
     assert "Inverse fallacy" in fraud
     assert "p_alert: Not defined yet" in intrusion
-    assert "Not written yet" in absent
+    assert "raises NotImplementedError" in absent
     for error in (fraud, intrusion, absent):
         assert len(error.splitlines()) <= 6
         assert "Traceback" not in error

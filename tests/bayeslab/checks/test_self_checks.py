@@ -155,7 +155,8 @@ def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("raise NotImplementedError()", "Not written yet"),
+        ("raise NotImplementedError()", "Delete that line"),
+        ("raise NotImplementedError(); return 0.5", "Delete that line"),
         ("h * p", "return statement"),
         ("return h * p / (h * p + f * (1 - p))", "Negative result treated as positive"),
         ("return 1 - h * p / (h * p + f * (1 - p))", "are a different group"),
