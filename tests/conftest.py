@@ -1,11 +1,16 @@
-"""What makes a test's outcome the same on any machine, however it is started."""
+"""What makes a test's outcome the same on any machine, however it is started, and quick."""
 
+import gc
+import os
 import signal
+from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
 # A background job starts with Ctrl-C ignored, and so would the commands that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support/startup")
 
 settings.register_profile(
     "seeded",
@@ -15,3 +20,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would search the thousands of tests
