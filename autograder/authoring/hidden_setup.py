@@ -16,7 +16,7 @@ from typing import Any
 from nbformat.v4 import new_code_cell
 
 from autograder.common.errors import CourseError
-from autograder.common.python_code import IMPORTS, bound_by, parse
+from autograder.common.python_code import IMPORTS, bound_by, parse, parse_whole
 from autograder.model.assignment import SourceCell
 from autograder.model.packing import TITLE, packed
 
@@ -37,6 +37,14 @@ def gather(notebook: Any, where: Path) -> None:
                 f"{where}, cell {tags.get('grade_id')}: hidden set-up cannot stand in an answer or "
                 "a test. Move it to a read-only cell above."
             )
+        try:
+            parse_whole(cell.source)
+        except SyntaxError as error:
+            raise CourseError(
+                f"{where}, cell {tags.get('grade_id') or notebook.cells.index(cell) + 1}: line "
+                f"{error.lineno} is not plain Python ({error.msg}). A cell with hidden set-up can "
+                "use no magics, so move any to a cell of their own."
+            ) from None
     _refuse_reused_names([part for c in holders for part in _REGION.findall(c.source)], where)
     code = "\n".join(_REGION.sub(r"\1", cell.source).strip() for cell in holders)
     gathered = _folded_cell(f"{TITLE}\n{code}", notebook)

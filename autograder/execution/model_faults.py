@@ -21,9 +21,9 @@ def in_cell(notebook: SourceNotebook, cell: SourceCell, text: str) -> CourseErro
     return CourseError(f"{notebook.name}.ipynb, cell {name}: {text}")
 
 
-def cell_error(job: Job, error: CellError) -> str:
+def cell_error(job: Job, error: CellError, harm: str = "the test after it fails") -> str:
     remedy = file_remedy(job, error.kind, error.message)
-    remedy = remedy or "Correct it, since the test after it fails."
+    remedy = remedy or f"Correct it, since {harm}."
     return f"line {error.line} raises {error.kind}: {error.message.rstrip('.')}. {remedy}"
 
 

@@ -34,6 +34,7 @@ class Ownership:
         self.asked: dict[int, set[str]] = {}
         # A notebook may show an error on purpose, so this matters only if a test then fails.
         self.first_error: tuple[SourceCell, CellError] | None = None
+        self.last_error: CellError | None = None  # of the cell that was run last
 
     def to_fetch(self) -> list[str]:
         """The student's names that the next test takes from the worker."""
@@ -81,6 +82,7 @@ class Ownership:
         run = runner.run(cell.source)
         if run.lost:
             raise faults.in_cell(self._notebook, cell, f"the model solution {run.lost}.")
+        self.last_error = run.error
         if run.error and not self.first_error:
             self.first_error = cell, run.error
         runner.workspace.allow_changes_so_far()

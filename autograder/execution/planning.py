@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import os
 from dataclasses import dataclass, replace
 from types import CodeType
 from typing import Any
@@ -27,6 +28,9 @@ from autograder.execution.testing import (
 )
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.sandbox.wire.patches import patchable
+
+# With this set, `bayeslab` makes the checks on a question that it skips for a student's work.
+_MODEL_RUN = "BAYESLAB_MODEL_RUN"
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,15 @@ class Planner:
         self._tests: dict[int, TestPlan] = {}
 
     def plan(self) -> GradingPlan:
+        os.environ[_MODEL_RUN] = "1"
+        self._runner.run(f"__import__('os').environ['{_MODEL_RUN}'] = '1'")
         try:
             self._plan_cells()
         except CourseError:
             if not self._obstacles:  # otherwise the error may follow from them
                 raise
+        finally:
+            os.environ.pop(_MODEL_RUN, None)
         if self._obstacles:
             raise CourseError(faults.needs_listing(self._job, self._notebook.name, self._obstacles))
         return GradingPlan(self._tests, self._names.trusted, self._names.asked)
@@ -75,7 +83,15 @@ class Planner:
                 self._names.run_answer(index, cell)
                 was_tested = False
             else:
-                self._names.run_setup(index, cell)
+                self._plan_setup(index, cell)
+
+    def _plan_setup(self, index: int, cell: SourceCell) -> None:
+        """Any other cell may show an error on purpose, but not the folded one."""
+        self._names.run_setup(index, cell)
+        error = self._names.last_error
+        if error and cell.given != cell.released and self._job.is_build_check:
+            text = faults.cell_error(self._job, error, "every student's hidden set-up would fail")
+            raise faults.in_cell(self._notebook, cell, text)
 
     def _plan_test(self, index: int, cell: SourceCell) -> None:
         self._runner.run("\n".join(each.statement for each in imports(cell.released)))

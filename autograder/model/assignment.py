@@ -10,7 +10,7 @@ from autograder.model.stamp import checksum
 
 # Raise this with any change to the engine that could read a source differently, or change a score
 # or its reasons. `grade` then redoes all work, and `mark` and `export` wait until it has.
-SCORING_VERSION = 2
+SCORING_VERSION = 3
 
 Key = tuple[str, str]  # a notebook's name and an exercise's id
 

@@ -18,4 +18,5 @@ def unpacked(released: str) -> str:
     """The code that one of the instructor's released cells runs."""
     if not released.startswith(_OPENING):
         return released
-    return TITLE + b64decode(released.removeprefix(_OPENING).removesuffix(_CLOSING)).decode()
+    code = b64decode(released.removeprefix(_OPENING).removesuffix(_CLOSING)).decode()
+    return f"{TITLE}{code}\npass"  # like `unpack`, it shows no final value

@@ -43,7 +43,7 @@ def score_numbers(
     **formulas: Callable[..., Any] | Unanswerable,
 ) -> Score:
     """Score each part of `question` as answered in `namespace`, by default for a point each."""
-    if not hasattr(question, "draw"):
+    if not hasattr(question, "draw"):  # `isinstance` of a protocol is slow
         _require_distinct(question, formulas)
         return Score(*_steps(question, namespace, points, formulas))
     question = cast(DrawnQuestion, question)

@@ -6,7 +6,6 @@ or if it is within 1% of that value and nearer to it than to what any wrong meth
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from bayeslab.answers import Form, read_number, read_values
 
@@ -65,6 +64,7 @@ def is_shortened(number: float, target: float, figures: int = FIGURES) -> bool:
 
 def may_be_confused(right: float, value: float) -> bool:
     """Whether `right`, once rounded, could be taken for `value`."""
+    # Twice the distance, since both of them may be rounded.
     if not math.isclose(right, value, rel_tol=2 * _furthest(FIGURES)):
         return False
     # A tie may be rounded up or down.
@@ -121,7 +121,6 @@ def _readings(number: float, target: float, figures: int) -> list[tuple[float, f
     return [pair for pair in written if math.isclose(number, pair[0], rel_tol=_SAME / 4)]
 
 
-@cache
 def _furthest(figures: int) -> float:
     """How far cutting to this many figures can move a number, as a share of it."""
     return min(10.1 * 10.0**-figures, 0.51)

@@ -142,7 +142,7 @@ def _become_worker(
         os.dup2(1, 2)  # until now, errors went to the instructor's terminal
         for limit, most in caps.items():
             _cap(limit, most)
-        random.seed(0)  # as NumPy's above, but a fork seeds this one anew
+        random.seed(0)  # unlike NumPy's generator, this one takes a new seed at each fork
         confine()
         Worker(socket.socket(fileno=link), shell).serve()
     except MemoryError:

@@ -128,10 +128,11 @@ def rehearse(shell: Shell) -> None:
 
     Python rewrites code as it first runs it, and each worker would otherwise copy those pages.
     """
+    requests = [("run", "print(1 / 3)"), ("share", ["unset"], ["unset"], False), ("return",)]
     ours, theirs = socket.socketpair()
     with ours, theirs:
         for _ in range(_REHEARSALS):
-            for request in ("run", "print(1 / 3)"), ("share", [""], [""], False), ("return",):
+            for request in requests:
                 Channel(ours).send(request)
             Worker(theirs, shell).serve()
 

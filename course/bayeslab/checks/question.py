@@ -1,5 +1,6 @@
 """A question whose answers are numbers."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, Self
 from bayeslab.checks import messages, numbers
 from bayeslab.diagnosis import Part
 from bayeslab.formulas import defaults, parameters
-from bayeslab.hints import WrongValues, in_words
+from bayeslab.hints import in_words
 from bayeslab.methods import METHODS, distinct_by_method
 from bayeslab.quantities import QUANTITIES, translation
 from bayeslab.quantities.quantity import Quantity, WrongFormula
@@ -45,7 +46,6 @@ class Question:
             for name, value in givens.items()
         }
         self._asked: dict[str, Part | str] = {}  # by variable: its part, or a quantity's key
-        self._also_wrong: dict[str, WrongValues] = {}
         if words:
             self._read_rates()
 
@@ -56,36 +56,31 @@ class Question:
             name: asked if isinstance(asked, str) else self._part(name, asked)
             for name, asked in quantities.items()
         }
-        self._also_wrong = {}
-        return self._changed()
+        vars(self).pop("parts", None)
+        if not messages.is_grading() or os.environ.get("BAYESLAB_MODEL_RUN"):
+            _ = self.parts  # so that the author, and `build`, see a slip in the cell that has it
+        return self
 
     def recognises(self, /, **wrong: WrongFormula) -> Self:
         """Add wrong methods to the variables that `asks` has named."""
+        parts = {part.name: part for part in self.parts}
         for name, formula in wrong.items():
-            if name not in self._asked:
+            if name not in parts:
                 raise ValueError(f"The question does not ask for {name}. Name it in asks() first.")
             added = distinct_by_method(self._apply(formula, name))
-            self._also_wrong[name] = [*added, *self._also_wrong.get(name, ())]
-        return self._changed()
+            parts[name] = replace(parts[name], wrong=[*added, *parts[name].wrong])
+        self.parts = tuple(parts.values())
+        return self
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        """Worked out on first use. Where a student's code runs for grading, that never comes."""
-        parts = {n: self._part(n, a) if isinstance(a, str) else a for n, a in self._asked.items()}
-        for name, added in self._also_wrong.items():
-            parts[name] = replace(parts[name], wrong=[*added, *parts[name].wrong])
-        return tuple(parts.values())
+        """Worked out on first use, since grading a student's cells seldom needs them."""
+        return tuple(self._part(n, a) if isinstance(a, str) else a for n, a in self._asked.items())
 
     def check(self, namespace: Mapping[str, object]) -> None:
         """The self-check, given the notebook's `globals()`."""
         if not messages.is_grading():
             numbers.check(self.parts, namespace)
-
-    def _changed(self) -> Self:
-        vars(self).pop("parts", None)
-        if not messages.is_grading():
-            _ = self.parts  # so that an author sees a slip in the cell that has it
-        return self
 
     def _read_rates(self) -> None:
         # In the notebook, `f=1 - specificity` would do that step for the student.

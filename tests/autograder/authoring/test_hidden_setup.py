@@ -19,6 +19,7 @@ from tests.support.courses import hand_in, new_course
 from tests.support.notebooks import Notebook, answer, blank, cell, solved, tagged
 from tests.support.problem_sets import SETS
 
+QUESTION = "Question('ill', 'positive', p=0.02, h=0.9, f=0.1)"
 MACHINERY = re.compile(r"Question\(|\.asks\(|HIDDEN SETUP|\{\{")
 
 
@@ -64,6 +65,7 @@ def test_a_figure_is_written_exactly(tmp_path, value, mark, written):
     [
         ([cell("{{ y }}", "markdown"), cell(hidden("y = 1 / 3"))], "sets y to a plain number"),
         ([cell(hidden("x = 1")), cell(hidden("x = 2"))], "x is set in more than one"),
+        ([cell(f"%matplotlib inline\n{hidden('x = 1')}")], "cell 1: line 1 is not plain Python"),
         ([tagged("t", hidden("x = 1"), points=1)], "cannot stand in an answer or a test"),
         ([cell(hidden("x = 1").replace("END HIDDEN", "END HIDEN"))], "students would see"),
         ([cell(hidden("from reference.hw import KEY"))], "students would see `from reference"),
@@ -73,6 +75,34 @@ def test_a_figure_is_written_exactly(tmp_path, value, mark, written):
 def test_a_faulty_setup_is_refused(tmp_path, cells, words):
     with pytest.raises(CourseError, match=words):
         check_for_markers(loaded(tmp_path, *cells), {})
+
+
+def set_with(folder, setup):
+    setup = cell(f"from bayeslab.checks import Question\n{setup}")
+    check = tagged("t", "assert y == 2 and question", points=1)
+    Notebook.of(setup, answer("a", "y = 2"), check).save(Course(folder).source("hw") / "hw.ipynb")
+    return Course(folder)
+
+
+@pytest.mark.parametrize(
+    ("setup", "words"),
+    [
+        (f"question = {QUESTION}.asks(x='evidense')", "cell 1: .*No quantity is called"),
+        (hidden(f"question = {QUESTION}.asks(x='evidense')"), "cell imports: .*No quantity"),
+        (hidden(f"question = {QUESTION}\nunscored = 1 / 0"), "every student's hidden set-up"),
+    ],
+    ids=["shown", "hidden", "in no test"],
+)
+def test_set_up_that_would_fail_for_students_is_not_released(tmp_path, setup, words):
+    with pytest.raises(CourseError, match=words):
+        build(set_with(tmp_path, setup))
+
+
+def test_hidden_set_up_shows_no_final_value_in_grading(tmp_path):
+    build(course := set_with(tmp_path, hidden(f"question = {QUESTION}\nquestion")))
+    hand_in(course, "ada", Notebook.read(course.release("hw") / "hw.ipynb"), "hw")
+    grade(course, "hw")
+    assert Notebook.read(course.autograded("ada", "hw") / "hw.ipynb")["imports"]["outputs"] == []
 
 
 def test_a_source_without_hidden_setup_is_left_alone(tmp_path):

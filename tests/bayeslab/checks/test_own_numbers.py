@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from autograder.reference import FORMULAS
@@ -31,6 +33,17 @@ def test_a_draw_in_which_methods_collide_is_passed_over():
     assert {own.numbers_for(number)[0] for number in range(20)} == {0.2}
     with pytest.raises(ValueError, match="Widen the choices"):
         OwnQuestion("H", "E", p=[0.5], h=[0.9], f=[0.3]).asks(x="posterior").draw("ada")
+
+
+@pytest.mark.parametrize("execution", ["", "autograde"])
+def test_unusable_givens_are_passed_over_in_grading_as_for_the_student(monkeypatch, execution):
+    monkeypatch.setenv("NBGRADER_EXECUTION", execution)
+    logs = Method("Took logs", "No logarithm is needed.")
+    plain, extended = (
+        OwnQuestion("H", "E", p=[0.1], h=[0.5, 1.0], f=[0.2]).asks(x="negative_ratio") for _ in "ab"
+    )
+    extended.recognises(x=lambda h: {logs: math.log(1 - h)})
+    assert {own.numbers_for(n)[1] for own in (plain, extended) for n in range(9)} == {0.5}
 
 
 def test_lists_are_refused_if_they_often_hide_a_wrong_method_from_a_secret_formula():
