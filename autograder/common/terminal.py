@@ -1,7 +1,7 @@
 """What the commands show while they work and when they finish."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import click
@@ -9,12 +9,16 @@ import click
 _T = TypeVar("_T")
 
 
-def with_progress_bar(items: Iterator[_T], count: int, label: str = "Grading") -> Iterable[_T]:
+def with_progress_bar(
+    items: Iterator[_T], count: int, label: str, steps: Callable[[_T], int] = lambda _: 1
+) -> Iterable[_T]:
     hidden = not (count and sys.stderr.isatty())
     with click.progressbar(
-        items, count, label, show_pos=True, file=sys.stderr, hidden=hidden
+        length=count, label=label, show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
-        yield from bar
+        for item in items:
+            yield item
+            bar.update(steps(item))
 
 
 def say(text: str, attention: bool = False) -> None:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
@@ -21,6 +22,7 @@ GRADER_FAILED = Note(
     attention=True,
 )
 _QUEUED = 4  # tasks for each judge, so that it never waits for the next
+_BATCH_SECONDS = 0.1  # the longest that a result waits for others to be stored with
 
 
 class _Judge:
@@ -62,6 +64,12 @@ def available_cores() -> list[int]:
 
 def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Iterator[Graded]:
     """What each task gives, as it finishes."""
+    for batch in grade_in_batches(job, tasks, jobs):
+        yield from batch
+
+
+def grade_in_batches(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[list[Graded]]:
+    """Results that finish close together come together, so that one commit serves them all."""
     if os.name == "nt":
         raise CourseError("Grading needs Linux or macOS. On Windows, run this command in WSL2.")
     with _kept_from_workers(job) if job.confined and tasks else nullcontext():
@@ -88,13 +96,15 @@ def _remove_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
-def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[Graded]:
+def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[list[Graded]]:
     pending = deque(tasks)
+    batch: list[Graded] = []
     failed_once: set[Task] = set()
     cores = available_cores()
     count = min(jobs or len(cores), len(tasks))
     # A judge and its worker never run at once, so with no core to spare they are pinned to one.
     judges = [_Judge(job, cores[n] if count == len(cores) else None) for n in range(count)]
+    due = time.monotonic()
     try:
         while pending or any(judge.tasks for judge in judges):
             # Near the end nothing is queued, or it might wait behind a time-out with a core idle.
@@ -103,7 +113,11 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[Gr
                     if pending and len(judge.tasks) < depth:
                         judge.tasks.append(pending.popleft())
                         judge.send(judge.tasks[-1])
-            ready = wait([judge.link for judge in judges if judge.tasks])
+            if batch and time.monotonic() >= due:
+                yield batch
+                batch, due = [], time.monotonic() + _BATCH_SECONDS
+            links = [judge.link for judge in judges if judge.tasks]
+            ready = wait(links, due - time.monotonic() if batch else None)
             for judge in [judge for judge in judges if judge.link in ready]:
                 try:
                     reply = judge.link.recv()
@@ -115,7 +129,7 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[Gr
                     task = judge.tasks.popleft()
                     pending.extend(judge.tasks)
                     if task in failed_once:
-                        yield Graded(Result(task.student, "unreadable", (GRADER_FAILED,)))
+                        batch.append(Graded(Result(task.student, "unreadable", (GRADER_FAILED,))))
                     else:
                         failed_once.add(task)
                         pending.append(task)
@@ -126,7 +140,9 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[Gr
                     judge.is_ready = True
                 else:
                     judge.tasks.popleft()
-                    yield reply
+                    batch.append(reply)
+        if batch:
+            yield batch
     finally:
         for judge in judges:
             judge.close()

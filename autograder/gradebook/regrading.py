@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from autograder.authoring.editions import with_editions
 from autograder.authoring.load import is_current, load_assignment, source_digest
-from autograder.common.batches import in_batches
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.words import counted
 from autograder.execution.fingerprints import TRY_AGAIN, Fingerprint
-from autograder.execution.pool import GRADER_FAILED, grade_all
+from autograder.execution.pool import GRADER_FAILED, grade_in_batches
 from autograder.execution.tasks import DEFAULT_SECONDS, Graded, Job, Task
 from autograder.gradebook.gradebook import Choices, Gradebook
 from autograder.lms.roster import former_ids
@@ -95,13 +94,13 @@ def find_pending(
 
 def regrade(
     job: Job, book: Gradebook, pending: Mapping[str, Pending], jobs: int | None = None
-) -> Generator[Result, None, None]:
-    """Grade the `pending` submissions, and yield each result once it is in the gradebook."""
+) -> Generator[list[Result], None, None]:
+    """Grade the `pending` submissions, and yield each batch of results once it is stored."""
     course, assignment = job.course, job.assignment
     tasks = [Task(student, course.submitted(student, assignment.name)) for student in pending]
     # Saved only once the judges have passed the model solution, so a broken test changes nothing.
     is_saved = False
-    for batch in in_batches(grade_all(job, tasks, jobs)):
+    for batch in grade_in_batches(job, tasks, jobs):
         if not is_saved:
             book.save_assignment(assignment)
             book.remember(assignment.name, Choices(timeout=job.seconds))
@@ -111,7 +110,7 @@ def regrade(
             _write_autograded(job, graded)
         results = [graded.result for graded in batch]
         book.record(assignment, [(each, _fingerprint(each, pending)) for each in results])
-        yield from results
+        yield results
     if not is_saved and book.assignment(assignment.name) != assignment:
         book.save_assignment(assignment)
 

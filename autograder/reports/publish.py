@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from filelock import FileLock
 
-from autograder.common.batches import in_batches
 from autograder.common.files import write_whole
 from autograder.gradebook.gradebook import Choices, Gradebook
 from autograder.gradebook.standings import Standings, compacted, notes_on_class
@@ -73,7 +72,7 @@ def write_feedback(
     course: Course,
     assignment: Assignment,
     book: Gradebook,
-    results: Iterable[Result],
+    batches: Iterable[list[Result]],
     solutions: bool | None = None,
 ) -> None:
     """Write each student's feedback as their result arrives, while others are still being graded.
@@ -83,7 +82,7 @@ def write_feedback(
     wanted = book.choices(assignment.name).solutions if solutions is None else solutions
     feedback, lock = Feedback(course, assignment, bool(wanted)), _lock(course, assignment)
     standings = None
-    for batch in in_batches(results):
+    for batch in batches:
         # Not before the first result, since the rubrics are saved with it.
         standings = standings or Standings(course, assignment, book)
         with lock:

@@ -72,8 +72,8 @@ def grade(
             appraisals = appraise_all(job, versions_to_appraise(course, name), jobs)
             choose_versions(course, name, appraisals)
             pending = find_pending(job, book, students, force)
-            with closing(regrade(job, book, pending, jobs)) as results:
-                counted = with_progress_bar(results, len(pending))
+            with closing(regrade(job, book, pending, jobs)) as batches:
+                counted = with_progress_bar(batches, len(pending), "Grading", steps=len)
                 write_feedback(course, assignment, book, counted, solutions)
             notes = notes_on_class(course, name, book)
         before = grades.read_bytes() if grades.is_file() else b""

@@ -112,8 +112,8 @@ def _autograde(command: Autograde) -> None:
                 appraisals = appraise_all(job, versions_to_appraise(course, name), None)
                 choose_versions(course, name, appraisals)
                 pending = find_pending(job, book, students, command.force)
-                with closing(regrade(job, book, pending)) as results:
-                    write_feedback(course, job.assignment, book, results)
+                with closing(regrade(job, book, pending)) as batches:
+                    write_feedback(course, job.assignment, book, batches)
             for standing in publish(course, job.assignment):
                 if standing.student in students:
                     notes = " ".join(note.text for note in standing.result.notes)

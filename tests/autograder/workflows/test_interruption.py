@@ -82,6 +82,19 @@ def test_killed_at_many_random_moments(course, unbroken):
     assert everything(course) == unbroken
 
 
+def test_finished_work_is_stored_while_a_slow_submission_runs(tmp_path):
+    course = new_course(tmp_path / "course", keep=["ps1"])
+    for student in "abcdef":
+        hand_in(course, student, solved())
+    hand_in(course, "slow", solved(winner="import time; time.sleep(120)"))
+    with start(course, "--jobs", "1", "--timeout", "100") as grader:
+        deadline = time.monotonic() + 60
+        while written(course) < 2 * 6 and time.monotonic() < deadline:
+            time.sleep(0.02)
+        grader.send_signal(signal.SIGINT)
+    assert {student for student, _, _ in automatic_scores(course, "ps1")} == set("abcdef")
+
+
 def is_running(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
