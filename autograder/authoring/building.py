@@ -52,14 +52,17 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
     handouts = Handouts(course, site_url)
     releases, checks = [], []
     # Judges check each set's scores while this process goes on with the rest.
-    with ThreadPoolExecutor(len(available_cores())) as threads:
+    threads = ThreadPoolExecutor(len(available_cores()))
+    try:
         for name in names:
             releases.append(release := make_release(course, name, site_url))
             check_for_markers(release.assignment, release.files)
             job = Job(course, release.assignment, confined=confined)
             checks.append((job, threads.submit(check_scores, job, release.files)))
         whole, handed_out, zips = _handouts(course, handouts, releases, saved)
-    has_model = [(job, check.result()) for job, check in checks]
+        has_model = [(job, check.result()) for job, check in checks]
+    finally:
+        threads.shutdown(cancel_futures=True)
 
     notes = [note for r in releases for note in _notes(r.assignment, handouts.listed)]
     notes += [note for job, has in has_model for note in _on_tests(job, has)]
