@@ -94,6 +94,8 @@ class Gradebook:
                     submissions.add_rows(db, name, student)
             for key, rubric in following.items():
                 new.change_rubric(key, rubric, given)
+                if key in old.exercises:
+                    reopening.follow_points(new, key, old.exercises[key].points)
             db.execute(
                 """INSERT INTO bayes_assignment (name, definition) VALUES (?, ?)
                 ON CONFLICT (name) DO UPDATE SET definition = excluded.definition""",

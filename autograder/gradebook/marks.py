@@ -205,6 +205,9 @@ class Marks:
 
     def set_aside(self, student: str, key: Key, earlier: EarlierMark) -> None:
         self.write(student, key, StoredMark(reopened=True))
+        self.write_earlier(student, key, earlier)
+
+    def write_earlier(self, student: str, key: Key, earlier: EarlierMark) -> None:
         self._db.execute(
             f"UPDATE bayes_mark SET earlier = ? WHERE {_ONE}",
             (earlier.to_json(), self._name, student, *key),

@@ -1,4 +1,4 @@
-"""What becomes of marks when the answer or the rubric that they rest on changes."""
+"""What becomes of marks when the answer, rubric or points that they rest on change."""
 
 from dataclasses import replace
 
@@ -42,6 +42,25 @@ def follow_answers(marks: Marks, student: str, before: Result | None, after: Res
             and marks.rubrics[key].has(earlier.entry.items)
         ):
             marks.write(student, key, replace(earlier.entry, reopened=False))
+
+
+def follow_points(marks: Marks, key: Key, before: float) -> None:
+    """Typed scores keep their share of an exercise that was worth `before`."""
+    now = marks.exercises[key].points
+    if now in (before, 0):  # scaled to 0, they could not be brought back
+        return
+
+    def scaled(entry: StoredMark) -> StoredMark:
+        # One above the maximum was given on some other scale.
+        if entry.by_rubric or not entry.score or entry.score > before:
+            return entry
+        return replace(entry, score=round(entry.score * now / before, 6))
+
+    for student, entries in marks.everyone().items():
+        if key in entries:
+            marks.write(student, key, scaled(entries[key]))
+            if earlier := marks.earlier(student, key):
+                marks.write_earlier(student, key, replace(earlier, entry=scaled(earlier.entry)))
 
 
 def is_same(old: ExerciseResult | EarlierMark, new: ExerciseResult) -> bool:

@@ -52,7 +52,7 @@ class Line:
 
     @property
     def is_above_maximum(self) -> bool:
-        """It was typed so in formgrader, or the exercise's points have been lowered since."""
+        """It was typed so in formgrader, or the exercise has since been made worth 0."""
         return (self.mark.score or 0.0) > self.exercise.points
 
 

@@ -111,7 +111,7 @@ def test_cells_change_under_submissions_after_a_backup(course):
     record(course, result("ada", of=changed), assignment=changed)
     with nbgrader_book(course) as book:
         submission = book.find_submission("quiz", "ada")
-        assert (submission.score, submission.max_score) == (3.5, 5)
+        assert (submission.score, submission.max_score) == (pytest.approx(1 + 2.5 * 4 / 3), 5)
     (backup,) = (course.root / "backups").iterdir()
     assert query(backup, "SELECT sum(auto_score), sum(manual_score) FROM grade") == [(2, 2.5)]
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
 from autograder.gradebook.rubric import Rubric
+from autograder.gradebook.standings import Standings
 from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from autograder.model.results import Output, Result
@@ -105,6 +106,34 @@ def test_points_changed_in_the_source_rubric_rescore_the_marks_that_follow_it(co
     record(course, assignment=quiz(coded(), written(rubric=rubric)))
     assert entries(course, "ada")[WHY] == replace(MARK, score=1)
     assert entries(course, "bo")[WHY].score == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "points", "expected"),
+    [(3, 9, 9), (1, 10, 3.333333), (2, 1.5, 1), (0, 6, 0), (4, 6, 4), (2, 0, 2)],
+)
+def test_a_typed_score_keeps_its_share_of_new_points(course, typed, points, expected):
+    record(course, result("bo"), result("cy"))
+    give(course, "bo", WHY, score=typed, comment="Fair.", marker="Ana")
+    mark_in_formgrader(course, "cy", WHY, typed)
+    record(course, result("cy", prose="Another answer."))
+    reweighted = quiz(coded(), written(points=points))
+    for _ in range(2):
+        record(course, assignment=reweighted)
+    record(course, result("cy"), assignment=reweighted)
+    kept = entries(course, "bo")[WHY]
+    assert (kept.score, kept.comment, kept.marker) == (expected, "Fair.", "Ana")
+    assert entries(course, "cy")[WHY].score == expected
+    assert entries(course, "ada")[WHY] == replace(MARK, score=min(2, points))
+
+
+def test_an_override_keeps_its_share_and_one_above_the_maximum_is_listed(course):
+    give(course, "ada", SUM, score=2, comment="Right after all.")
+    for points, score, is_listed in (6, 6, False), (1, 1, False), (0, 1, True):
+        assignment = record(course, assignment=quiz(coded(points=points), written()))
+        with Gradebook(course) as book:
+            (standing,) = Standings(course, assignment, book)
+        assert (standing.lines[0].score, standing.is_above_maximum) == (score, is_listed)
 
 
 def test_a_mark_whose_rubric_item_is_gone_is_reopened(course):
