@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 
+from autograder.common.words import listed
+
 GUIDE = "README.md"
 _CHAPTER = re.compile(r"\]\(([^)/]+\.ipynb)\)")
 _SET = re.compile(r"`(([^`/]+)/[^`/]+\.ipynb)`(?:, *)?")
@@ -14,6 +16,13 @@ _LINK = """\
 ## Start in your browser
 
 Open **<{url}>**. There is nothing to install, and it needs only a browser.
+
+"""
+_OFF_SITE = """\
+## This set is only in this zip
+
+Open {notebooks} on Colab or on your own computer, as described below. Do not look for it on the
+course's site: a set there with a similar name is another one.
 
 """
 
@@ -27,11 +36,11 @@ def chapters_for(guide: str, assignment: str) -> list[str]:
     return [chapter for row in rows for chapter in _CHAPTER.findall(row)]
 
 
-def fitted(guide: str, files: Collection[str], site_url: str | None) -> str:
-    """The guide with the site's link first, and a table of only the notebooks among `files`."""
+def fitted(guide: str, files: Collection[str], site_url: str | None, is_on_site: bool) -> str:
+    """The guide with where to start first, and a table of only the notebooks among `files`."""
     rows = list(_rows(guide))
-    in_sets = (name for name in files if len(PurePosixPath(name).parts) == 2)
-    unlisted = [name for name in in_sets if name.endswith(".ipynb") and f"`{name}`" not in guide]
+    in_sets = [n for n in files if n.endswith(".ipynb") and len(PurePosixPath(n).parts) == 2]
+    unlisted = [name for name in in_sets if f"`{name}`" not in guide]
     lines = []
     for line in guide.splitlines():
         if line not in rows:
@@ -43,10 +52,16 @@ def fitted(guide: str, files: Collection[str], site_url: str | None) -> str:
         if line == rows[-1]:
             lines += [f"| | `{name}` |" for name in unlisted]
     text = "\n".join(lines) + "\n"
+    if not is_on_site:
+        return _opening_with(text, _OFF_SITE.format(notebooks=listed([f"`{n}`" for n in in_sets])))
     if site_url and site_url not in text:
-        start = found.start() if (found := re.search("^## ", text, re.MULTILINE)) else len(text)
-        return text[:start] + _LINK.format(url=site_url) + text[start:]
+        return _opening_with(text, _LINK.format(url=site_url))
     return text
+
+
+def _opening_with(text: str, section: str) -> str:
+    start = found.start() if (found := re.search("^## ", text, re.MULTILINE)) else len(text)
+    return text[:start] + section + text[start:]
 
 
 def _rows(guide: str) -> Iterator[str]:

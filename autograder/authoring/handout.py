@@ -51,7 +51,10 @@ class Handouts:
         for name, own in sets.items():
             files |= inside(name, own)
         if self._guide:
-            files[guide.GUIDE] = guide.fitted(self._guide, files, self._site_url).encode()
+            is_on_site = sets.keys() <= set(self.listed)
+            files[guide.GUIDE] = guide.fitted(
+                self._guide, files, self._site_url, is_on_site
+            ).encode()
         return files
 
     def _chapter(self, name: str, content: bytes) -> bytes:

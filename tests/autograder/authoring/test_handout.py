@@ -33,6 +33,9 @@ def test_an_unlisted_set_is_held_back_and_a_deleted_one_leaves(tmp_path):
     assert [name for name in names if "/" in name] == ["ps1/ps1.ipynb"]
     assert len(names) == 7
     assert notebooks_and_guide(course.handout("ps1"))[0] == [names[0], "ps1/ps1.ipynb"]
+    assert "only in this zip" not in notebooks_and_guide(course.handout("ps1"))[1]
+    _, guide = notebooks_and_guide(course.handout("final_exam"))
+    assert guide.index("Open `final_exam/exam.ipynb` on Colab") < guide.index("Open chapter 1")
 
     (tmp_path / "course.toml").write_text(
         'site_url = "https://example.org/b"\n[handout]\nassignments = ["final_exam"]'
