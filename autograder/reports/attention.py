@@ -118,10 +118,10 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             lambda s: [s.lateness.text] if s.lateness and not s.lateness.attention else [],
             urgent=False,
         ),
-        exercises(
+        among(
             "Earlier figures",
             "The figures in `source/` have changed. These were graded by those in their own copy.",
-            lambda line: line.result.edition and not line.exercise.written,
+            lambda s: [""] * any(x.result.edition and not x.exercise.written for x in s.lines),
             urgent=False,
         ),
         among("Missing", "On the roster, with nothing handed in.", with_status("missing"), False),

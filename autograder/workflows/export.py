@@ -69,7 +69,7 @@ def export(
         text = f"{out} has the form of {sheet.name}. If the platform refuses it, rename it "
         notes.append(Note(f"{text}{out.stem}{sheet.suffix}."))
     steps = upload_steps(grade_sheet, out, feedback)
-    return [Note(f"Wrote {out}, for {platform.name}."), *notes, *to_settle, *steps]
+    return [Note(f"Wrote {out}, a {platform.name} sheet."), *notes, *to_settle, *steps]
 
 
 def export_to_canvas(

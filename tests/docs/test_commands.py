@@ -74,10 +74,11 @@ class Shell:
 @pytest.fixture(scope="module")
 def shell(tmp_path_factory):
     """In the course that the docs' `init` makes, with the files that their other commands name."""
-    shell = Shell(tmp_path_factory.mktemp("term"))
+    (clone := tmp_path_factory.mktemp("term") / "clone").mkdir()
+    shell = Shell(clone)
     init = next(command for command in COMMANDS if command[0] == "init")
     shell.run(init)
-    shell.folder = root = shell.folder / init[1]
+    shell.folder = root = (clone / init[1]).resolve()
     for unset in Course(root).assignments()[1:]:
         shutil.rmtree(root / "source" / unset)
 
@@ -85,7 +86,8 @@ def shell(tmp_path_factory):
     first, second = (Handin(student, {"ps1.ipynb": work}) for student in (TOM, ZOE))
     write_download(root / "download.zip", "canvas", [first])
     write_download(root / "second-download.zip", "canvas", [first, second])
-    write_sheet(root / "sheet.csv", "canvas", [ADA, TOM, ZOE])
+    for sheet in "sheet.csv", "second-sheet.csv":
+        write_sheet(root / sheet, "canvas", [ADA, TOM, ZOE])
     (root / "aquill.ipynb").write_bytes(work)
     Notebook.of(answer("x", "x = 1"), hidden("t", "assert x")).save(root / "source/hw/hw.ipynb")
     shutil.copytree(root / "source/ps1", root / "source/ps1-makeup")

@@ -13,7 +13,7 @@ from tests.support.notebooks import ROOT, Notebook, answer, cell, tagged
 
 GUIDE = (ROOT / "docs" / "writing-exercises.md").read_text(encoding="utf-8")
 SECTION = GUIDE.split("\n## Another subject\n")[1].split("\n## ")[0]
-SETUP, OWN_ID, SOLUTION, REFERENCE, TEST = re.findall(r"```python\n(.*?)\n```", SECTION, re.DOTALL)
+PROMPT, SETUP, OWN_ID, SOLUTION, REFERENCE, TEST = re.findall(r"(?s)```\w+\n(.*?)\n```", SECTION)
 
 
 def cells_of_the_example(course):
@@ -35,7 +35,7 @@ def test_a_new_set_with_its_own_reference_method_and_numbers_is_graded(wheel_ven
     python("-m", "autograder", "init", course.root, cwd=tmp_path)
     (course.reference / "raffle.py").write_text(REFERENCE)
     Notebook.of(
-        cell("## A raffle", "markdown"),
+        cell(PROMPT, "markdown"),
         tagged("raffle", SETUP),
         tagged("id", OWN_ID, solution=True),
         answer("work", SOLUTION),
