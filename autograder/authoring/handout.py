@@ -52,9 +52,8 @@ class Handouts:
             files |= inside(name, own)
         if self._guide:
             is_on_site = sets.keys() <= set(self.listed)
-            files[guide.GUIDE] = guide.fitted(
-                self._guide, files, self._site_url, is_on_site
-            ).encode()
+            fitted = guide.fitted(self._guide, files, self._site_url, is_on_site)
+            files[guide.GUIDE] = fitted.encode()
         return files
 
     def _chapter(self, name: str, content: bytes) -> bytes:
