@@ -97,6 +97,7 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     student.choose("Run", "Run All Cells")
     expect(student.cell("The rest of this cell's output is not shown")).to_be_visible()
     student.press("Stop")
+    run_check_alone(student, "absent_question.check", "Not a function yet")  # while it restarts
     student.write(RIGHT["winner"], instead_of="while time.time()")
     student.write(RIGHT["ids"], instead_of="# Define p_alert")
     student.write(RIGHT["ids_explain"], instead_of="YOUR ANSWER HERE")

@@ -39,8 +39,7 @@ export class Jupyter extends EventTarget {
     await this.#panel.context.ready;
     this.#panel.model.contentChanged.connect(() => this.#tell("changed"));
     this.#panel.sessionContext.statusChanged.connect(() => this.#tell("status"));
-    this.#panel.sessionContext.statusChanged.connect(() => this.status === "idle" && this.#runSetUp());
-    this.#panel.sessionContext.ready.then(() => this.#runSetUp());
+    this.#panel.sessionContext.ready.then(() => this.#keepSetUp());
     this.#app.commands.commandExecuted.connect((_, { id }) => id.includes("interrupt") && this.#tell("interrupt"));
     this.frame.contentDocument.addEventListener("mousedown", (event) => this.#focusCell(event), true);
     this.#panel.node.addEventListener("click", (event) => this.#click(event), true);
@@ -88,6 +87,17 @@ export class Jupyter extends EventTarget {
   // Only a page that is cross-origin isolated can interrupt Python, and static hosts serve none.
   async restart() {
     await this.#panel.sessionContext.restartKernel();
+  }
+
+  // A cell may be run at any moment of a restart, so the set-up is sent just ahead of the first one.
+  #keepSetUp() {
+    const { sessionContext } = this.#panel;
+    sessionContext.statusChanged.connect((_, status) => status === "restarting" && (this.#isSetUp = false));
+    const connection = Object.getPrototypeOf(sessionContext.session.kernel);
+    connection.requestExecute = new Proxy(connection.requestExecute, {
+      apply: (...call) => (this.#runSetUp(), Reflect.apply(...call)),
+    });
+    this.#runSetUp();
   }
 
   // A student cannot see these cells, and so cannot be asked to run them.
