@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from autograder.authoring.hidden_setup import is_hidden_setup, unseen_figures, with_figures
+from autograder.authoring.hidden_setup import unseen_figures, with_figures
 from autograder.common.errors import CourseError
 from autograder.model.assignment import Exercise, RubricItem, SourceCell, SourceNotebook
 
@@ -50,7 +50,7 @@ def _find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
     above: list[SourceCell] = []  # the cells since the last graded one
     answers: list[SourceCell] = []
     title, unseen = "", unseen_figures(notebook.cells)
-    for cell in filterfalse(is_hidden_setup, notebook.cells):
+    for cell in (each for each in notebook.cells if not each.is_hidden_setup):
         if not (cell.is_test or cell.is_marked):
             above.append(cell)
             continue

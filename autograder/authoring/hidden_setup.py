@@ -69,10 +69,6 @@ def unlock(released: Any) -> None:
             cell.metadata.nbgrader.locked = False
 
 
-def is_hidden_setup(cell: SourceCell) -> bool:
-    return cell.source.startswith(TITLE)
-
-
 def figures(code: str) -> dict[str, Any]:
     """The names that `code` sets to a plain number or text."""
     found = {}
@@ -86,7 +82,7 @@ def figures(code: str) -> dict[str, Any]:
 
 def unseen_figures(cells: Sequence[SourceCell]) -> dict[str, Any]:
     """The figures whose names students do not see."""
-    hidden = "\n".join(cell.source for cell in cells if is_hidden_setup(cell))
+    hidden = "\n".join(cell.source for cell in cells if cell.is_hidden_setup)
     shown = {name for cell in cells if cell.is_code for name in bound_by(parse(cell.released))}
     return {name: value for name, value in figures(hidden).items() if name not in shown}
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from math import isclose
 from pathlib import Path
 
-from autograder.authoring.hidden_setup import is_hidden_setup
 from autograder.common.words import counted
 from autograder.model.assignment import Assignment, Exercise, SourceNotebook
 
@@ -76,7 +75,7 @@ def _cells_with_figures(notebook: SourceNotebook, exercise: Exercise) -> Iterato
             if found:
                 return
             is_earlier = True
-        elif not is_hidden_setup(cell):
+        elif not cell.is_hidden_setup:
             found = found or ((cell.is_code or is_earlier) and bool(_figures(cell.released)))
             yield cell.id, cell.released
 

@@ -89,7 +89,7 @@ class Planner:
         """Any other cell may show an error on purpose, but not the folded one."""
         self._names.run_setup(index, cell)
         error = self._names.last_error
-        if error and cell.given != cell.released and self._job.is_build_check:
+        if error and cell.is_hidden_setup and self._job.is_build_check:
             text = faults.cell_error(self._job, error, "every student's hidden set-up would fail")
             raise faults.in_cell(self._notebook, cell, text)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.common.stored import Stored, stored_as
-from autograder.model.packing import unpacked
+from autograder.model.packing import TITLE, unpacked
 from autograder.model.stamp import checksum
 
 # Raise this with any change to the engine that could read a source differently, or change a score
@@ -29,6 +29,10 @@ class SourceCell:
     def given(self) -> str:
         """What students get, with any hidden set-up decoded."""
         return unpacked(self.released)
+
+    @property
+    def is_hidden_setup(self) -> bool:
+        return self.source.startswith(TITLE)
 
     @property
     def grade_id(self) -> str:
