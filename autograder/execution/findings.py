@@ -106,6 +106,8 @@ def _tested(
     score = min(test.score(planned), points)
     steps = test.value.steps if type(test.value) is Score and not test.lost else ()
     result = ExerciseResult(notebook, planned.cell.grade_id, score, code, True, steps=steps)
+    for doubt in dict.fromkeys(step.doubt for step in steps if step.doubt):
+        result = result.held_for(doubt)
     if score and test.changed_a_given:
         return result.held_for(_CHANGED_A_GIVEN)
     if score == points and test.error is None:

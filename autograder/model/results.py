@@ -29,7 +29,7 @@ class WrongMethod:
     section: str = ""  # the heading to reread, if any
 
 
-@stored_as("label earned possible message given methods descriptions recognisable")
+@stored_as("label earned possible message given methods descriptions recognisable doubt")
 @dataclass(frozen=True)
 class StepResult:
     """One separately credited part of an exercise."""
@@ -42,6 +42,7 @@ class StepResult:
     methods: tuple[str, ...] = ()  # the keys of the wrong methods that the answer matches
     wrong_methods: tuple[WrongMethod, ...] = ()  # what to say of each
     recognisable: tuple[str, ...] = ()  # the names of all those that the answer was checked for
+    doubt: str = ""  # why a person must decide on the exercise. `earned` is then only offered
 
     def scaled(self, old: float, new: float) -> Self:
         """With the same share of an exercise whose points go from `old` to `new`."""
