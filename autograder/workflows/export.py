@@ -53,7 +53,9 @@ def export(
         roster.save(course)
         standings = publish(course, assignment, solutions)
         undecided = Deadlines(course).undecided(name)
-        notes = fill_in(grade_sheet, target, roster, standings, assignment.max_score, undecided)
+        filled, notes = fill_in(
+            grade_sheet, target, roster, standings, assignment.max_score, undecided
+        )
         platform, feedback = grade_sheet.platform, feedback_zip_for(out)
         files = (
             _notebooks(course, assignment) if platform.renames_feedback else _pages(course, name)
@@ -68,7 +70,11 @@ def export(
     if sheet.suffix.lower() in (".xls", ".tsv", ".txt") and out.suffix.lower() == ".csv":
         text = f"{out} has the form of {sheet.name}. If the platform refuses it, rename it "
         notes.append(Note(f"{text}{out.stem}{sheet.suffix}."))
-    steps = upload_steps(grade_sheet, out, feedback)
+    steps = (
+        upload_steps(grade_sheet, out, feedback)
+        if filled
+        else [Note("No grade is ready to upload.")]
+    )
     return [Note(f"Wrote {out}, a {platform.name} sheet."), *notes, *to_settle, *steps]
 
 

@@ -1,8 +1,8 @@
 """A stand-in for Canvas's API and its file store, on two loopback ports.
 
 It follows instructure/canvas-lms: `SubmissionsApiController`, `Api::V1::Submission`,
-`AbstractAssignment#grade_student` and `#submit_homework`, `LatePolicy`, and `doc/api/` on paging,
-throttling and file uploads.
+`AbstractAssignment#grade_student` and `#submit_homework`, `Submission::Tardiness` and
+`#hide_grade_from_student?`, `LatePolicy`, and `doc/api/` on paging, throttling and file uploads.
 
     canvas.enrol(ADA); canvas.hand_in(ADA, {"ps1.ipynb": content})
     canvas.fail("PUT", "submissions/4101", "lose reply")
@@ -43,6 +43,9 @@ class Submission:
     grade_is_current: bool = True
     excused: bool | None = None
     late_policy_status: str | None = None
+    seconds_late_override: int | None = None
+    custom_grade_status_id: int | None = None
+    posted_at: str | None = None
 
 
 @dataclass
@@ -104,13 +107,17 @@ class Canvas:
         return attachments
 
     def grade(self, student, score, time="2026-03-10T12:00:00Z"):
+        """The submissions that got the grade, by user id, with those of inactive members."""
         group, members = self._group_of(user_id(student))
         if self.assignment.get("grade_group_students_individually"):
             members = [self.of(student)]
-        for each in members:
-            if each.student == student or not each.excused:
-                each.entered_score, each.graded_at, each.grade_is_current = score, time, True
-                each.group, each.excused = group, False
+        graded = [each for each in members if each.student == student or not each.excused]
+        for each in graded:
+            each.entered_score, each.graded_at, each.grade_is_current = score, time, True
+            each.group, each.excused = group, False
+            if not self.assignment.get("post_manually"):
+                each.posted_at = time
+        return sorted(graded, key=lambda each: user_id(each.student))
 
     def scores(self):
         """As the gradebook shows them, after Canvas's own penalty."""
@@ -146,11 +153,15 @@ class Canvas:
     def _submission_json(self, each, include):
         last = each.attempts[-1] if each.attempts else {"attempt": None, "submitted_at": None}
         late_s = 0
-        if last["submitted_at"] and each.due and each.late_policy_status in (None, "late"):
+        if each.late_policy_status == "late":
+            late_s = each.seconds_late_override or 0
+        elif last["submitted_at"] and each.due:
             late = datetime.fromisoformat(last["submitted_at"]) - datetime.fromisoformat(each.due)
             late_s = max(0, late // timedelta(seconds=1))
+        is_late = each.late_policy_status == "late" if each.late_policy_status else late_s > 0
+        is_late = is_late and not (each.excused or each.custom_grade_status_id)
         score, points = each.entered_score, self.assignment["points_possible"]
-        if score is not None and self.late_percent:
+        if score is not None and self.late_percent and is_late:
             score = max(0, score - points * self.late_percent * ceil(late_s / 86_400) / 100)
         reply = last | {
             "id": 70_000 + each.student.number,
@@ -161,9 +172,11 @@ class Canvas:
             "grade_matches_current_submission": each.grade_is_current,
             "excused": each.excused,
             "cached_due_date": each.due,
-            "late": late_s > 0,
+            "late": is_late,
             "seconds_late": late_s,
             "late_policy_status": each.late_policy_status,
+            "custom_grade_status_id": each.custom_grade_status_id,
+            "posted_at": each.posted_at,
         }
         extras = {
             "submission_history": each.attempts or [last],
@@ -251,7 +264,7 @@ class Canvas:
             prefers_points = form.get("prefer_points_over_scheme") == ["true"] and not self.is_old
             as_points = prefers_points or not is_gpa
             points = float(grade[0]) if as_points else self.assignment["points_possible"]
-            self.grade(submission.student, points)
+            submission = self.grade(submission.student, points)[0]  # which takes the comment too
         if text := form.get("comment[text_comment]"):
             files = [self.files[int(id), "json"] for id in form.get("comment[file_ids][]", [])]
             to_group = form.get("comment[group_comment]") == ["true"]

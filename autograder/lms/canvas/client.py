@@ -11,6 +11,7 @@ from canvasapi.requester import Requester
 from canvasapi.util import combine_kwargs
 from cattrs import Converter
 
+from autograder.common.errors import CourseError
 from autograder.lms.canvas.address import Address
 from autograder.lms.canvas.records import Attachment, CanvasAssignment, Group, Submission, User
 from autograder.lms.canvas.session import CanvasSession, NotFound, RequestError, Unanswered
@@ -49,6 +50,12 @@ class Client:
             )
             users = {user.id: user for user in students.result()}
         submissions = {each.user_id: each for each in listed if each.user_id in users}
+        if not submissions:
+            raise CourseError(
+                f"Canvas lists no students for {self.address}, so nothing was changed. Check that "
+                "the assignment is published and given to them. A course that has been concluded "
+                "lists none: reopen it, or use its download and gradebook sheet."
+            )
         return CanvasClass({id: users[id] for id in submissions}, submissions, penalty.result())
 
     def groups(self) -> list[list[int]]:

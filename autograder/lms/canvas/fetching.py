@@ -93,7 +93,8 @@ def record_class(roster: Roster, found: CanvasClass) -> None:
 def _row(user: User, submission: Submission) -> SheetRow:
     known = {"login": user.login_id, "email": user.email, "number": user.sis_user_id}
     ids = {CANVAS.sender_kind: str(user.id)} | {k: one_line(id) for k, id in known.items() if id}
-    return SheetRow(key_of(user.id), CANVAS.name, one_line(user.name), ids, due=submission.due)
+    row = SheetRow(key_of(user.id), CANVAS.name, one_line(user.name), ids)
+    return replace(row, due=submission.due, due_by_status=submission.due_by_status)
 
 
 def _teams(

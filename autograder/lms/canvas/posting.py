@@ -23,6 +23,7 @@ from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.standing import Standing
 
+_COMMENT = "Your feedback is attached. Download it and open it in a browser."
 _CHANGED = "Their hand-in or grade changed in Canvas after the list was made"
 
 
@@ -33,7 +34,7 @@ class Posting:
         self._course, self._assignment = course, assignment
         self._roster = roster = load_roster(course, assignment.name, to_change=True)
         if roster.canvas_url != str(address):
-            source = f", but from {roster.canvas_url}" * bool(roster.canvas_url)
+            source = f", but from {roster.canvas_url}" if roster.canvas_url else ""
             raise CourseError(
                 f"Nothing was posted: the work for {assignment.name} was not fetched from "
                 f"{address}{source}. If the address is right, give it to `grade --canvas` first."
@@ -62,19 +63,40 @@ class Posting:
                 self.changes.append(post)
                 continue
             self._remember(post, confirmed=True)
-            self.changes += [post] * (not post.is_in(post.submissions))
+            if not post.is_in(post.submissions):
+                self.changes.append(post)
         self._roster.save(self._course)
         same = sum(len(post.students) for post in posts if post.is_in(post.submissions))
-        shown = "once you post grades in its gradebook" if target.post_manually else "at once"
         return [
             Note(f'"{one_line(target.name)}" at {self._client.address}, {grades.scaling}.'),
             *(Note(f"  {_describe(post)}") for post in self.changes),
-            *[Note(f"Already up to date: {counted(same, 'student')}.")] * bool(same),
+            *([Note(f"Already up to date: {counted(same, 'student')}.")] if same else []),
             *notes_on_held("Left as in Canvas", chooser.held),
             *grades.notes(),
             *chooser.notes(posts),
-            *[Note(f"Students will see these changes {shown}.")] * bool(self.changes),
+            *self._when_seen(),
         ]
+
+    def _when_seen(self) -> list[Note]:
+        """Under manual posting, Canvas hides only the grades that have never been posted."""
+        if not self.changes:
+            return []
+        is_posted = {
+            student: bool(each.posted_at)
+            for post in self.changes
+            for student, each in zip(post.students, post.submissions, strict=True)
+        }
+        is_manual = self._client.assignment.post_manually
+        if not is_manual or all(is_posted.values()):
+            return [Note("Students will see these changes at once.", attention=is_manual)]
+        later = "once you post grades in its gradebook"
+        if not (posted := [student for student in is_posted if is_posted[student]]):
+            return [Note(f"Students will see these changes {later}.")]
+        text = (
+            "Those whose grades have been posted before will see their changes at once: "
+            f"{listed(posted, 30)}. The others will see theirs {later}."
+        )
+        return [Note(text, attention=True)]
 
     def send(self) -> Note:
         for post in self.changes:
@@ -124,27 +146,25 @@ class Posting:
             return
         if list(map(_state, now)) != list(map(_state, post.submissions)):
             raise RequestError(_CHANGED)
-        lacking = [each for each in now if files and post.lacks_feedback(each)]
-        # One comment to a group would reach those who have had it already.
-        together = len(lacking) == len(now) > 1
-        changes: dict[int, dict[str, Any]] = defaultdict(dict)
         if any(map(post.lacks_grade, now)):
-            changes[user]["submission"] = {"posted_grade": number(post.grade)}
-            changes[user]["prefer_points_over_scheme"] = True  # 4 is points, not the GPA 4.0
-        for each in lacking[:1] if together else lacking:
-            changes[each.user_id]["comment"] = {
-                "text_comment": "Your feedback is attached. Download it and open it in a browser.",
-                "file_ids": files,
-                "attempt": each.attempt,
-                "group_comment": together,
-            }
-        for member, change in changes.items():
-            try:
-                if post.lacks_grade(client.update(member, **change)):
-                    raise RequestError("Canvas recorded another grade than was sent")
-            except Unanswered:
-                if not post.is_in(client.submission(each.user_id) for each in now):
-                    raise
+            grade = {"posted_grade": number(post.grade)}
+            # 4 is points, not the GPA 4.0.
+            self._update(user, post.lacks_grade, submission=grade, prefer_points_over_scheme=True)
+        # A group comment, or one that is sent with a group's grade, can go to someone who has left.
+        for each in now:
+            if files and post.lacks_feedback(each):
+                comment = {"text_comment": _COMMENT, "file_ids": files, "attempt": each.attempt}
+                self._update(each.user_id, post.lacks_feedback, comment=comment)
+
+    def _update(self, user: int, is_lacking: Callable[[Submission], bool], **change: Any) -> None:
+        try:
+            reply = self._client.update(user, **change)
+        except Unanswered:
+            if is_lacking(self._client.submission(user)):
+                raise
+        else:
+            if "submission" in change and is_lacking(reply):
+                raise RequestError("Canvas recorded another grade than was sent")
 
 
 def _state(submission: Submission) -> tuple[object, ...]:
@@ -155,5 +175,5 @@ def _describe(post: Post) -> str:
     outdated = [each for each in post.submissions if post.lacks_grade(each)]
     before = number((outdated or post.submissions)[0].entered_score) or "no grade"
     grade = f"{before} → {number(post.grade)}" if outdated else f"stays at {number(post.grade)}"
-    feedback = ", with new feedback" * any(map(post.lacks_feedback, post.submissions))
+    feedback = ", with new feedback" if any(map(post.lacks_feedback, post.submissions)) else ""
     return f"{', '.join(post.students)}: {grade}{feedback}"

@@ -99,14 +99,14 @@ class PostChooser:
             student
             for post in posts
             for student, each in zip(post.students, post.submissions, strict=True)
-            if self._found.takes_penalty and each.late
+            if self._found.takes_penalty and each.late and each.seconds_late
             if not self._grades.given[student].lateness
         ]
         text = (
             f"On time here, but Canvas will take its late penalty from: {listed(spared, 30)}. "
             "To spare them, change their due date or their status in Canvas."
         )
-        return [Note(text, attention=True)] * bool(spared)
+        return [Note(text, attention=True)] if spared else []
 
     def _row(self, submission: Submission) -> SheetRow:
         return self._rows[key_of(submission.user_id)]

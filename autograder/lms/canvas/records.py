@@ -77,10 +77,12 @@ class Submission(Attempt):
     cached_due_date: str | None = None  # after section, group and student overrides
     late: bool = False
     late_policy_status: str | None = None  # set by hand in the gradebook
+    custom_grade_status_id: int | None = None  # likewise, such as "Extension approved"
     seconds_late: float = 0
     excused: bool | None = None
     entered_score: float | None = None  # before Canvas's late penalty
     graded_at: str | None = None
+    posted_at: str | None = None  # once set, the student sees each change at once
     grade_matches_current_submission: bool = True
 
     @property
@@ -90,9 +92,16 @@ class Submission(Attempt):
 
     @property
     def due(self) -> str:
-        """The date that gives the lateness which Canvas shows. Empty if they cannot be late."""
-        if self.late_policy_status == "late" and self.time and self.seconds_late:
+        """Their own date. Empty if they have none, or a status says that they cannot be late."""
+        is_waived = self.custom_grade_status_id or self.late_policy_status in ("none", "extended")
+        return utc_text(self.cached_due_date) if self.cached_due_date and not is_waived else ""
+
+    @property
+    def due_by_status(self) -> str:
+        """The date that gives their hand-in the lateness that a teacher set, if one did."""
+        if not (self.time and (self.late_policy_status or self.custom_grade_status_id)):
+            return ""
+        if self.late and self.seconds_late:
             due = datetime.fromisoformat(self.time) - timedelta(seconds=self.seconds_late)
             return utc_text(due.isoformat())
-        is_waived = self.late_policy_status in ("none", "extended")
-        return utc_text(self.cached_due_date) if self.cached_due_date and not is_waived else ""
+        return max(self.time, utc_text(self.cached_due_date or self.time))

@@ -26,7 +26,7 @@ class FinalGrades:
         self._standings = {standing.student: standing for standing in standings}
         self._missed, self._undecided = missed_handins(roster), undecided
         self._out_of, self._maximum = out_of, maximum
-        self._where_to_give_time = "from a newer sheet or " * time_is_on_sheet
+        self._where_to_give_time = "from a newer sheet or " if time_is_on_sheet else ""
         self._where_to_give_time += f"under [handed_in.{roster.assignment}] in course.toml"
         self.given: dict[str, Standing] = {}  # by student
 

@@ -7,6 +7,8 @@ from autograder.common.words import listed, one_line
 from autograder.lms.roster.sheet import GradeColumn, Sheet
 from autograder.model.assignment import Assignment
 
+_LETTER = re.compile(r"[A-F][-+*\N{MINUS SIGN}]?|(in)?complete|pass|fail", re.IGNORECASE)
+
 
 def find_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> GradeColumn:
     """The one column that fits. If there is none, or several, the error lists the candidates."""
@@ -21,12 +23,22 @@ def find_column(sheet: Sheet, assignment: Assignment, wanted: str | None) -> Gra
         found = [each for each in sheet.columns if each.heading == wanted.strip()]
         found = found or _named(sheet.columns, [wanted])
     if len(found) == 1:
+        _check_holds_points(found[0], sheet)
         return found[0]
     candidates = [f'"{one_line(column.heading)}"' for column in found or sheet.columns]
     raise CourseError(
         f"{'More than one' if found else 'No'} column of {sheet.path} is plainly "
         f"{wanted or assignment.name}. Choose with --column, from: {listed(candidates, 60)}."
     )
+
+
+def _check_holds_points(column: GradeColumn, sheet: Sheet) -> None:
+    cells = (sheet.values[line][column.index] for line in sheet.rows)
+    if column.is_scale or any(map(_LETTER.fullmatch, cells)):
+        raise CourseError(
+            f'In {sheet.path}, "{one_line(column.heading)}" does not hold points, but letters or '
+            f"another scale, so no grade was written. {sheet.platform.how_to_use_points}."
+        )
 
 
 def maximum_of(column: GradeColumn, sheet: Sheet) -> float | None:
@@ -42,8 +54,10 @@ def maximum_of(column: GradeColumn, sheet: Sheet) -> float | None:
 
 def read_number(text: str) -> float | None:
     """The last point or comma is the decimal mark."""
-    match = re.fullmatch(r"(-?\d[\d.,' ]*?)(?:[.,](\d+))?", text)
-    return float(f"{re.sub(r'[^0-9-]', '', match[1])}.{match[2] or 0}") if match else None
+    if not (match := re.fullmatch(r"(-?\d[\d.,' ]*?)(?:[.,](\d+))?([Ee][+-]?\d\d?)?", text)):
+        return None
+    whole, decimals, exponent = match.groups("")
+    return float(f"{re.sub(r'[^0-9-]', '', whole)}.{decimals}{exponent}")
 
 
 def _names(assignment: Assignment) -> list[str]:

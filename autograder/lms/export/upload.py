@@ -24,10 +24,10 @@ def fill_in(
     standings: list[Standing],
     out_of: float,
     undecided: Set[str],
-) -> list[Note]:
+) -> tuple[int, list[Note]]:
     """Make `sheet.table` the upload: who each student is, and their score if it is final.
 
-    `undecided` is the work whose late penalty is not yet known.
+    Gives how many grades were filled in, and notes. `undecided` is as for `FinalGrades`.
     """
     maximum = maximum_of(column, sheet)
     time_is_on_sheet = sheet.platform.times == "on the sheet"
@@ -44,10 +44,12 @@ def fill_in(
         else:
             grades.give([row])
             grade = min(grades.grade_of(row), round(ceiling, 2))
-            capped += [row.student] * (grade < grades.grade_of(row))
+            if grade < grades.grade_of(row):
+                capped.append(row.student)
             if (old := read_number(before)) != grade:
                 sheet.table.put(line, column.index, f"{grade:.2f}".replace(".", decimal_mark))
-                replaced += [f"{row.student} ({before} to {grade:g})"] * (old is not None)
+                if old is not None:
+                    replaced.append(f"{row.student} ({before} to {grade:g})")
     sheet.table.keep_columns(sorted({*sheet.upload_columns, column.index}), sheet.heading_line)
 
     done = f'{counted(len(grades.given), "grade")} filled in under "{one_line(column.heading)}"'
@@ -57,7 +59,7 @@ def fill_in(
         f"Held to the maximum, as {sheet.platform.name} ignores a grade above it": capped,
     }
     notes += [Note(f"{text}: {listed(who, 30)}.", True) for text, who in about.items() if who]
-    return notes + notes_on_held("Left as on the sheet", left) + grades.notes()
+    return len(grades.given), notes + notes_on_held("Left as on the sheet", left) + grades.notes()
 
 
 def upload_steps(sheet: Sheet, out: Path, feedback: Path) -> list[Note]:

@@ -221,7 +221,8 @@ def add_rows(roster: Roster, listed: Iterable[SheetRow], notes: tuple[Note, ...]
     for row in map(copy, listed):
         if old := rows.get(row.key):
             row.student, row.time = old.student, max(row.time, old.time)
-            row.due = old.due if row.due is None else row.due
+            if row.due is None:
+                row.due, row.due_by_status = old.due, old.due_by_status
             # Saving in an encoding that lacks a letter leaves a question mark.
             names = [name for name in (row.name, old.name, *old.other_names) if name]
             row.ids, row.name = old.ids | row.ids, min(names, key=lambda n: "?" in n, default="")

@@ -9,7 +9,11 @@ from autograder.lms.platforms.description import DownloadedFile, Platform
 _ATTEMPT = r"(?P<sender>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})"
 _RECEIPT_NAME = re.compile(r"[^:\n]*:\s*(?P<name>.*) \((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
 _RECEIPT_ZONE = re.compile(r"\d:\d\d:\d\d.* ([A-Z]{3,4})\s*$", re.MULTILINE)
-_GRADE_COLUMN = r"(?P<title>.*?) *\[[^\[\]:]*: *(?P<maximum>\d[\d.,]*)[^\[\]]*\] *\| *\d+"
+_GRADE_COLUMN = (
+    r"(?P<title>.*?) *\[[^\[\]:]*: *(?P<maximum>\d[\d.,]*)"
+    # Out of 100, a percentage is the points.
+    r"(?P<scale> (?:letter|text|complete|(?<!\D100 )percentage))?[^\[\]]*\] *\| *\d+"
+)
 _USERNAME = "user ?name"
 
 
@@ -67,6 +71,7 @@ BLACKBOARD = Platform(
     },
     signature=(_USERNAME, r".*\] *\| *\d+|last access"),
     grade_column=_GRADE_COLUMN,
+    how_to_use_points="Set the column's Primary Display to Score, and download the sheet again",
     where_to_get_sheet="Grade Centre, Work Offline, Download",
     upload_steps=("Upload {sheet} with Grade Centre, Work Offline, Upload.",),
     refine_files=_with_usernames,

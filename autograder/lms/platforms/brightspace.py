@@ -29,7 +29,11 @@ BRIGHTSPACE = Platform(
         "last": "last name",
     },
     signature=("username|org ?defined ?id", "end-of-line indicator|.* points grade.*"),
-    grade_column=r"(?P<title>.*) points grade(?: *<(?:.*max ?points: *(?P<maximum>[\d.,]+))?.*>)?",
+    grade_column=(
+        r"(?P<title>.*) (?:points grade|(?P<scale>grade symbol|text grade))"
+        r"(?: *<(?:.*max ?points: *(?P<maximum>[\d.,]+))?.*>)?"
+    ),
+    how_to_use_points="Make the grade item Numeric, and export again with Points grade ticked",
     where_to_get_sheet="Grades, Enter Grades, Export, with first and last names",
     id_prefix="#",
     upload_columns="username|org ?defined ?id|end-of-line indicator",

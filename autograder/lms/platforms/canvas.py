@@ -84,6 +84,9 @@ CANVAS = Platform(
     },
     signature=("student|lastname", "id", r"section|sis .*|.* \(\d+\).*"),
     grade_column=r"(?P<title>.*) \(\d+\)(?: \[(?P<maximum>.*)\])?",
+    how_to_use_points=(
+        'Set the assignment\'s "Display Grade as" to Points, and export the gradebook again'
+    ),
     where_to_get_sheet="Grades, Export",
     upload_columns=_IDENTITY,
     upload_steps=(

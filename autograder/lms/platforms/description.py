@@ -42,9 +42,11 @@ class Platform:
     names_partners: bool = False  # it says who else handed in the work
 
     # The grade sheet. Patterns match a whole heading, in any letter case.
-    columns: dict[str, str]  # by role: a kind of id, name, first, last, time, group or maximum
+    # The roles are the kinds of id, and name, first, last, time, group, maximum and scale.
+    columns: dict[str, str]  # by role
     signature: tuple[str, ...]  # each must match some heading
-    grade_column: str  # may have the groups `title` and `maximum`
+    grade_column: str  # may have the groups `title`, `maximum` and `scale`
+    how_to_use_points: str = "Choose another with --column"  # for a column of letters or a scale
     where_to_get_sheet: str
     id_prefix: str = ""  # what the sheet puts before each id
     sheet_is_for_one_assignment: bool = False  # so its ids of `sender_kind` differ in each one

@@ -14,6 +14,7 @@ _COLUMNS = {
     "group": "group|gruppe|grupo|groupe",
     "time": r"last modified \(submission\)",
     "maximum": "maximum grade",
+    "scale": "scale|skala|escala|barème",  # it stands where the maximum would
 }
 
 
@@ -37,7 +38,7 @@ def _regular_sheet(lines: list[list[str]]) -> list[list[str]]:
     if not students:
         return lines
     if not {"identifier", "grade"} <= set(labels):
-        known = _headings_by_content(list(zip(*students, strict=True)), first)
+        known = _headings_by_content(labels, list(zip(*students, strict=True)), first)
         headings = [known.get(column, heading) for column, heading in enumerate(headings)]
     return [
         headings,
@@ -52,7 +53,9 @@ def _first_filled(cells: list[str]) -> int:
     return next((column for column, cell in enumerate(cells) if cell), 0)
 
 
-def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int, str]:
+def _headings_by_content(
+    labels: list[str], columns: list[tuple[str, ...]], first: int
+) -> dict[int, str]:
     """Every language has the same order: identifier, name, ..., grade, maximum, ..., two times."""
 
     def where(pattern: str) -> list[int]:
@@ -60,12 +63,18 @@ def _headings_by_content(columns: list[tuple[str, ...]], first: int) -> dict[int
         return [index for index, cells in enumerate(columns) if all(map(fits, cells))]
 
     times = where(r"-|.{4,50}\d[:h.]\d\d.{,12}")
-    constants = [index for index in where(r"\d+([.,]\d+)?") if len(set(columns[index])) == 1]
-    maxima = [index for index in constants if sum(time > index for time in times) >= 2]
+    numbers = where(r"\d+([.,]\d+)?([Ee][+-]?\d+)?")
+    constants = [index for index in numbers if len(set(columns[index])) == 1]
+    scales = [index for index, label in enumerate(labels) if re.fullmatch(_COLUMNS["scale"], label)]
+    maxima = [index for index in scales or constants if sum(time > index for time in times) >= 2]
     if not maxima or maxima[-1] < first + 3:
         return {}
     maximum = maxima[-1]
-    known = {first: "Identifier", maximum - 1: "Grade", maximum: "Maximum Grade"}
+    known = {
+        first: "Identifier",
+        maximum - 1: "Grade",
+        maximum: "Scale" if scales else "Maximum Grade",
+    }
     handed_in, graded, *_ = (time for time in times if time > maximum)
     known[handed_in] = "Last modified (submission)"
     known |= dict.fromkeys(range(graded + 1, len(columns)), "Feedback comments")
@@ -85,6 +94,10 @@ MOODLE = Platform(
     columns=_COLUMNS,
     signature=("identifier", "grade", r"maximum grade|scale|status|last modified.*"),
     grade_column="grade",
+    how_to_use_points=(
+        "In the assignment's settings, under Grade, set Type to Point, and download the worksheet "
+        "again"
+    ),
     where_to_get_sheet="the assignment's Download grading worksheet",
     sheet_is_for_one_assignment=True,
     # An old or blank comment would replace the one in Moodle. Its other columns change nothing.

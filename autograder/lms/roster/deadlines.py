@@ -91,7 +91,7 @@ class Deadlines:
             )
         if dates.untimed:
             texts.append(
-                f"The download does not say when these handed in, so no penalty is worked out: "
+                "The time of handing in is lacking or cannot be read, so no penalty is worked out: "
                 f"{listed(dates.untimed)}. Give the times under [handed_in.{assignment_name}] in "
                 f"{SETTINGS_FILE} or, if the platform's sheet shows them, download both again and "
                 "grade with --sheet."
@@ -157,6 +157,12 @@ class _AssignmentDates:
             work: datetime.fromisoformat(due).astimezone(settings.zone)
             for due, work in sorted((row.due, row.work) for row in roster.rows if row.due)
         }
+        by_status = sorted((row.due_by_status, row.work) for row in roster.rows)
+        self._by_status = {
+            work: datetime.fromisoformat(due).astimezone(settings.zone)
+            for due, work in by_status
+            if due
+        }
         self.extensions, unknown = _by_work(course, roster, extensions)
         self.unknown = [(f"extensions.{assignment}", handle) for handle in unknown]
         self.handed_in, unknown = _by_work(course, roster, handed_in)
@@ -198,6 +204,7 @@ class _AssignmentDates:
         if student in self.extensions:
             return self.extensions[student]
         due = self.on_platform.get(student) if self.on_platform else self._common
+        due = self._by_status.get(student, due)
         return due + self.extra_time.get(student, timedelta()) if due else None
 
 

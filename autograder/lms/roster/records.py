@@ -72,7 +72,10 @@ class Sender:
         return (self.name or self.alias,)
 
 
-@stored_as("key platform name ids time group other_names student listed in_doubt shares due")
+@stored_as(
+    "key platform name ids time group other_names student listed in_doubt shares due",
+    "due_by_status",
+)
 @dataclass
 class SheetRow:
     """A student as a sheet knows them."""
@@ -89,6 +92,7 @@ class SheetRow:
     in_doubt: bool = False  # some work may or may not be theirs
     shares: str = ""  # the id of the group whose work is theirs
     due: str | None = None  # their own date on the platform, if it has been asked; "" for none
+    due_by_status: str = ""  # in its place, where a teacher has set there how late their work is
 
     @property
     def work(self) -> str:

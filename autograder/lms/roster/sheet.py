@@ -22,6 +22,7 @@ MAX_BYTES = 50 * MB
 MAX_CELLS = 5_000_000
 _TITLE_LINES = 20  # that may stand above the headings
 _WHOLE_LINE = re.compile(r'"(?=(?:[^,]*+,){3})[^"]*+(?:""[^"]*+)++";*')
+_DAY_OR_MONTH = re.compile(r"(?:(?:0?[1-9]|1[0-2])[/-]){2}\d\d")
 _NOT_A_STUDENT = re.compile(r"\W*(totals?|sum|mean|average|median)?\W*", re.IGNORECASE)
 # What a spreadsheet makes of an id that it takes for a large number or a formula.
 _SPOILT = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[?!]|#?N/A|-", re.IGNORECASE)
@@ -33,6 +34,7 @@ class GradeColumn:
     heading: str
     title: str
     maximum: str  # as written; empty if the sheet gives none
+    is_scale: bool  # the sheet says that it takes letters or the like, and not points
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,11 @@ def read_sheet(path: Path) -> Sheet:
     for index, heading in enumerate(headings):
         if match := re.fullmatch(platform.grade_column, heading, re.IGNORECASE):
             parts = {"title": heading, "maximum": maximum} | match.groupdict("")
-            columns.append(GradeColumn(index, values[top][index], **parts))
+            is_scale = bool(parts.pop("scale", "")) or "scale" in roles
+            columns.append(GradeColumn(index, values[top][index], is_scale=is_scale, **parts))
+    # Brightspace can show one item both as points and as a symbol.
+    in_points = {each.title for each in columns if not each.is_scale}
+    columns = [each for each in columns if not (each.is_scale and each.title in in_points)]
     needed = re.compile(platform.upload_columns or "|".join(platform.columns.values()), re.I)
     kept = [index for index, heading in enumerate(headings) if needed.fullmatch(heading)]
     return Sheet(path, platform, table, values, top, kept, rows, columns, notes)
@@ -154,8 +160,11 @@ def _rows(
         moment = times[time].isoformat() if time in times else ""
         rows[number] = SheetRow(key, platform.name, name, ids, moment, cells.get("group", ""))
     drop_shared_ids(list(rows.values()))
+    ambiguous = [each for each in unread if _DAY_OR_MONTH.match(each[1])]
+    unread = [each for each in unread if not _DAY_OR_MONTH.match(each[1])]
     advice = (
-        (unread, "is not a time that can be read for certain, so it does not count as late"),
+        (ambiguous, "does not show which number is the month, as a spreadsheet has rewritten it"),
+        (unread, "is not a time that can be read for certain"),
         (spoilt, "is an id that a spreadsheet has rounded, which the platform may not accept"),
     )
     return rows, tuple(

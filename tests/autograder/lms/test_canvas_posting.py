@@ -6,7 +6,7 @@ import pytest
 
 from autograder.common.errors import CourseError
 from autograder.workflows.export import export_to_canvas
-from tests.support.canvas import Canvas, user_id
+from tests.support.canvas import DUE, Canvas, user_id
 from tests.support.classroom import handin
 from tests.support.platforms import ADA, MING, TOM, ZOE
 
@@ -174,6 +174,71 @@ def test_one_late_penalty_is_taken(room, canvas, canvas_percent, score):
     assert "nothing new" in posted(room)
 
 
+@pytest.mark.parametrize(("canvas_percent", "due"), [(None, DUE), (None, None), (5, DUE)])
+@pytest.mark.parametrize(
+    ("status", "score"),
+    [
+        ({"late_policy_status": "late", "seconds_late_override": 0}, 20),
+        ({"late_policy_status": "late", "seconds_late_override": 86_400}, 19),
+        ({"late_policy_status": "extended"}, 20),
+        ({"late_policy_status": "missing"}, 20),
+        ({"custom_grade_status_id": 7}, 20),
+    ],
+)
+def test_a_status_set_in_the_gradebook_is_followed(
+    room, canvas, canvas_percent, due, status, score
+):
+    room.settings('time_zone = "UTC"\nlate.percent_per_day = 5\ndue.ps1 = 2026-03-02')
+    canvas.late_percent = canvas_percent
+    canvas.enrol(ADA, TOM, due=due)
+    graded(room, canvas, {ADA: 1, TOM: 1}, time=LATER)
+    vars(canvas.of(ADA)).update(status)
+    assert "will take its late penalty" not in posted(room)
+    assert canvas.scores() == {"aquill": score, "treed": 18}
+
+
+def test_one_members_extension_is_the_groups(room, canvas):
+    room.settings('time_zone = "UTC"\nlate.percent_per_day = 10')
+    canvas.enrol(ADA, TOM)
+    canvas.group(1, ADA, TOM)
+    graded(room, canvas, {ADA: 1}, time=LATER)
+    canvas.of(TOM).custom_grade_status_id = 7
+    posted(room)
+    assert canvas.scores() == {"aquill": 20, "treed": 20}
+
+
+def test_it_says_truly_who_will_see_a_change_at_once(room, canvas):
+    canvas.assignment["post_manually"] = True
+    graded(room, canvas, {ADA: 1, TOM: 1})
+    assert "Students will see these changes once you post grades" in posted(room)
+    canvas.of(ADA).posted_at = LATER
+    room.record({ADA: 0.5, TOM: 0.5})
+    assert "will see their changes at once: aquill." in posted(room)
+    canvas.of(TOM).posted_at = LATER
+    room.record({ADA: 1, TOM: 1})
+    assert "Students will see these changes at once." in posted(room)
+
+
+@pytest.mark.parametrize("staying", [[TOM], [TOM, ZOE]])
+def test_a_member_who_has_left_gets_no_feedback(room, canvas, staying):
+    canvas.enrol(ADA, enrolment="inactive")
+    canvas.enrol(*staying)
+    canvas.group(1, ADA, *staying)
+    graded(room, canvas, {TOM: 1})
+    posted(room)
+    assert [len(canvas.pages(each)) for each in (ADA, *staying)] == [0, *(1 for _ in staying)]
+
+
+def test_a_course_that_lists_no_students_is_refused_and_its_roster_kept(room, canvas):
+    graded(room, canvas, {ADA: 1})
+    before = room.course.roster("ps1").read_bytes()
+    canvas.of(ADA).enrolment = "completed"
+    for command in (lambda: posted(room), lambda: room.fetch(canvas)):
+        with pytest.raises(CourseError, match="lists no students"):
+            command()
+    assert room.course.roster("ps1").read_bytes() == before
+
+
 def test_a_group_is_posted_to_as_one(room, canvas):
     canvas.enrol(ADA, TOM, ZOE, MING)
     canvas.group(1, ADA, TOM, ZOE)
@@ -182,7 +247,7 @@ def test_a_group_is_posted_to_as_one(room, canvas):
     posted(room)
     assert canvas.scores() == {"treed": 20, "z_berg": 20, "mli": 10}
     assert [len(canvas.pages(each)) for each in (TOM, ZOE, MING)] == [1, 1, 1]
-    assert (len(canvas.sent("PUT")), canvas.of(ADA).excused) == (2, True)
+    assert (canvas.of(ADA).excused, canvas.pages(ADA)) == (True, [])
 
     canvas.of(ZOE).comments.clear()
     posted(room)

@@ -132,7 +132,10 @@ def test_a_time_that_cannot_be_read_holds_the_grade_back_too(room):
     sheet.write_bytes(sheet.read_bytes().replace(b"Monday, 2 March 2026", b"02/03/2026"))
     out, said = exported(room, sheet)
     assert read_grades(out, "moodle") == {"aquill": ""}
-    assert "needs their time" in said
+    assert '"02/03/2026, 9:41 PM" does not show which number is the month' in said
+    assert "does not say when" not in said
+    assert "does not count as late" not in said
+    assert "Upload grading worksheet" not in said  # as no grade was filled in
 
 
 @pytest.mark.parametrize("headings", [MOODLE_GROUPS, "Id,Nome,Stato,Gruppo,Voto,Massimo,Ora,Data"])

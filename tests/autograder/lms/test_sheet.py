@@ -211,8 +211,44 @@ def test_a_line_of_totals_is_no_student_and_an_id_is_no_decimal(room):
     assert [row.ids for row in sheet.rows.values()] == [{"number": "4101"}]
 
 
-@pytest.mark.parametrize("maximum", ["1,000", "2.0E+01", "n/a"])
+@pytest.mark.parametrize("maximum", ["1,000", "2E+999", "n/a"])
 def test_a_maximum_in_doubt_is_not_guessed(room, maximum):
     sheet = read(room, f'Student,ID,Section,ps1 (1)\nPoints Possible,,,"{maximum}"\nAda,4101,A,\n')
     with pytest.raises(CourseError, match="cannot be read for certain"):
         maximum_of(sheet.columns[0], sheet)
+
+
+MOODLE_HEADINGS = {
+    "en": "Identifier,Full name,Status,Grade,{},Last modified (submission),Last modified (grade)",
+    "de": "ID,Name,Status,Bewertung,{},Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)",
+}
+
+
+def worksheet(language, heading, cell):
+    row = f'Participant 70311,Ada Quill,Submitted,,"{cell}",02.03.2026 21:41,-'
+    return f"{MOODLE_HEADINGS[language].format(heading)}\n{row}\n"
+
+
+@pytest.mark.parametrize("language", MOODLE_HEADINGS)
+@pytest.mark.parametrize("maximum", ["2.000E+01", "2,00E+01", "2e1"])
+def test_a_maximum_as_a_spreadsheet_writes_it(room, language, maximum):
+    sheet = read(room, worksheet(language, "Maximum Grade", maximum))
+    assert maximum_of(sheet.columns[0], sheet) == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (worksheet("en", "Scale", "Poor\nFair\nGood"), "Type to Point"),
+        (worksheet("en", "Scale", "1\n2\n3"), "Type to Point"),
+        (worksheet("de", "Skala", "schlecht\ngut"), "Type to Point"),
+        ("Student,ID,Section,ps1 (1)\nAda,4101,A,B+\nTom,4102,A,\n", "Display Grade as"),
+        ("Last,First,Username,ps1 [Total Pts: 20 Letter] |9\nQ,Ada,aquill,\n", "to Score"),
+        ("Last,First,Username,ps1 [Total Pts: 20 Percentage] |9\nQ,Ada,aquill,\n", "to Score"),
+        ("Username,ps1 Grade Symbol,End-of-Line Indicator\n#aquill,,#\n", "Numeric"),
+        ("Username,ps1\naquill,Pass\n", "--column"),
+    ],
+)
+def test_a_column_of_letters_or_a_scale_is_refused(room, text, advice):
+    with pytest.raises(CourseError, match=f"does not hold points.*{advice}"):
+        find_column(read(room, text), assignment(), None)
