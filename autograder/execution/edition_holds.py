@@ -41,7 +41,7 @@ def of_earlier_edition(
             yield added_since(exercise, by_present)
             continue
         was, result = earlier[exercise.id]
-        result = replace(_scaled(result, was.points, exercise.points), edition=own.id)
+        result = replace(result.scaled(was.points, exercise.points), edition=own.id)
         if result.score is not None and (by_present.score or 0) > result.score + 1e-9:
             result = result.held_for(_BETTER_NOW)
         elif result.answer and not was.points and _lost_points(exercise, result):
@@ -59,17 +59,3 @@ def _lost_points(exercise: Exercise, result: ExerciseResult) -> bool:
 def _test(edition: Edition, exercise: Exercise) -> list[str]:
     cells = edition.notebook.cells
     return [cell.source for cell in cells if cell.is_test and cell.grade_id == exercise.id]
-
-
-def _scaled(result: ExerciseResult, old: float, new: float) -> ExerciseResult:
-    """An exercise is worth its present points in every edition."""
-    if old == new or not old:
-        return result
-
-    def scale(points: float | None) -> float | None:
-        return points and round(points * new / old, 6)
-
-    steps = tuple(step.scaled(old, new) for step in result.steps)
-    return replace(
-        result, score=scale(result.score), automatic=scale(result.automatic), steps=steps
-    )

@@ -100,7 +100,9 @@ def _mark(entry: StoredMark | None, rubric: Rubric) -> Mark:
     if entry is None:
         return _UNMARKED
     awarded = tuple(item.text for item in rubric.items if item.id in entry.items)
-    return Mark(entry.score, entry.extra_credit, entry.comment, awarded, entry.reopened)
+    return Mark(
+        entry.score, entry.extra_credit, entry.comment, awarded, entry.reopened, entry.marker
+    )
 
 
 def _ungraded(exercise: Exercise) -> ExerciseResult:

@@ -120,6 +120,17 @@ class ExerciseResult:
         """The saved outputs or, if there are none, the grader's, unless those are private."""
         return self.saved or (() if self.rerun_is_private else self.rerun)
 
+    def scaled(self, old: float, new: float) -> Self:
+        """With the same share of an exercise whose points go from `old` to `new`."""
+        if old == new or not old:
+            return self
+
+        def scale(points: float | None) -> float | None:
+            return points and round(points * new / old, 6)
+
+        steps = tuple(step.scaled(old, new) for step in self.steps)
+        return replace(self, score=scale(self.score), automatic=scale(self.automatic), steps=steps)
+
     def held_for(self, reason: str) -> Self:
         automatic = self.automatic if self.held else self.score
         return replace(self, score=None, automatic=automatic, held=f"{self.held} {reason}".strip())

@@ -15,6 +15,7 @@ class Mark:
     comment: str = ""  # for an overridden automatic score, the reason
     rubric: tuple[str, ...] = ()  # the texts of the rubric items that were awarded
     reopened: bool = False  # the answer changed after it was marked, and awaits a new mark
+    marker: str = ""  # who gave the score, if that is known. Students are not told
 
 
 @dataclass(frozen=True)
