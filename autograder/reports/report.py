@@ -9,8 +9,8 @@ from autograder.model.standing import Standing
 from autograder.reports import summary
 from autograder.reports.attention import concerns
 from autograder.reports.rendering import render
-from autograder.reports.similarity.listing import ADVICE, Similar
 from autograder.reports.similarity.side_by_side import side_by_side
+from autograder.reports.similarity.similar import ADVICE, Similar
 
 
 def report(

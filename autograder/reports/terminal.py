@@ -13,7 +13,7 @@ from autograder.model.course import Course
 from autograder.model.results import Note, Status
 from autograder.model.standing import Standing
 from autograder.reports.attention import UNMARKED, Concern, concerns
-from autograder.reports.similarity.listing import ADVICE, Similar
+from autograder.reports.similarity.similar import ADVICE, Similar
 
 if TYPE_CHECKING:
     from autograder.authoring.building import Built

@@ -11,7 +11,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.exchange import EXCHANGE_FILES
 from autograder.model.standing import Standing
-from autograder.reports.similarity.listing import Similar
+from autograder.reports.similarity.similar import Similar
 from autograder.reports.similarity.values import sharing_values
 from autograder.reports.similarity.wording import Phrase, phrases_in, plain_words, worded_alike
 from autograder.submission.files import HandedIn

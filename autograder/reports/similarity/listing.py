@@ -2,34 +2,15 @@
 
 import json
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from autograder.common.files import write_whole
-from autograder.common.words import counted, listed
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.standing import Standing
 from autograder.reports.freshness import after_first_line, first_line, opens_with
+from autograder.reports.similarity.similar import Similar
 
-ADVICE = "Work can be alike for innocent reasons. No score is changed, and no student is told."
 _FILE = ".similar"
-
-
-class Similar(NamedTuple):
-    """Hand-ins of which each is like at least one other, and in what."""
-
-    students: tuple[str, ...]
-    same_files: bool
-    wording: list[int]  # the places of the exercises whose answers are worded alike
-    values: list[tuple[int, str, str]]  # an exercise's place, a step's label and a wrong number
-
-    def reasons(self, assignment: Assignment) -> str:
-        if self.same_files:
-            return "Identical files."
-        titles = [f"“{assignment.exercises[place].title}”" for place in self.wording]
-        wording = f"Similar wording in {listed(titles, 3)}." if titles else ""
-        count = counted(len(self.values), "unusual wrong value")
-        return f"{wording} {f'The same {count}.' if self.values else ''}".strip()
 
 
 def update_similar(

@@ -8,7 +8,7 @@ from itertools import groupby
 from autograder.model.assignment import Assignment
 from autograder.model.standing import Standing
 from autograder.reports.similarity.comparing import given_phrases
-from autograder.reports.similarity.listing import Similar
+from autograder.reports.similarity.similar import Similar
 from autograder.reports.similarity.wording import LONGEST, Phrase, covered, phrases_in, words_in
 
 _MOST_ANSWERS = 12  # different ones, to one exercise in one group
