@@ -11,8 +11,8 @@ _BRACKETED = {
     "math_inline": re.compile(r"\\\\\((.+?)\\\\\)", re.DOTALL),
     "math_inline_double": re.compile(r"\\\\\[(.+?)\\\\\]", re.DOTALL),
 }
-# "$5 an alert and $2000 a miss". JupyterLab takes this for a formula, and runs its words together.
-_FIRST_OF_TWO_PRICES = re.compile(r"\$\d[^$\\]*\s\$\d")
+# "$5 an alert and $2000 a miss", or "$5 if $x$". JupyterLab takes it for the start of a formula.
+_PRICE = re.compile(r"\$\d[^$\\]*\s\$[\w\\]")
 
 
 def maths_plugin(parser: MarkdownIt) -> None:
@@ -22,7 +22,7 @@ def maths_plugin(parser: MarkdownIt) -> None:
 
 
 def _price(state: StateInline, silent: bool) -> bool:
-    if not _FIRST_OF_TWO_PRICES.match(state.src, state.pos, state.posMax):
+    if not _PRICE.match(state.src, state.pos, state.posMax):
         return False
     if not silent:
         state.pending += "$"

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from autograder.common.files import digest, package_folder
 
-_OPENING = b"<!doctype html><!-- bayes-course "
+OPENING = b"<!doctype html><!-- bayes-course "
 
 
 def first_line(*inputs: object) -> bytes:
     """The first line of a page that is made from `inputs`."""
     text = json.dumps(inputs, default=_plain, check_circular=False)
     made_from = blake2b(_code_digest() + text.encode(), digest_size=16)
-    return _OPENING + made_from.hexdigest().encode() + b" -->\n"
+    return OPENING + made_from.hexdigest().encode() + b" -->\n"
 
 
-def opens_with(page: Path, opening: bytes = _OPENING) -> bool:
+def opens_with(page: Path, opening: bytes = OPENING) -> bool:
     """Whether `page` has this first line. By default, whether this package wrote it."""
     try:
         with page.open("rb", buffering=0) as file:

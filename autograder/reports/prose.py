@@ -29,7 +29,11 @@ _ATTRIBUTES = mathml.ATTRIBUTES | {
     "start": r"\d{1,4}",
     "class": "formula( inline)?",
     "tabindex": "0",
+    "data-tex": "(?s).*",
 }
+# As nh3 writes them: it escapes every other "<", and every quote within a value.
+_OPENING_TAG = re.compile(r'<(\w+)((?: [\w-]+="[^"]*")+)>')
+_ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
 _PICTURE = re.compile(r"data:image/(png|jpeg);base64,[A-Za-z0-9+/=\s]+")
 
 
@@ -76,7 +80,8 @@ def _render(text: str, html: bool) -> Markup:
     # The parser drops, without a word, whatever lies deeper than this.
     if any(token.level >= parser.options["maxNesting"] - 1 for token in tokens):
         return verbatim(text)
-    return Markup(_cleaner().clean(parser.renderer.render(tokens, parser.options, {})))
+    cleaned = _cleaner().clean(parser.renderer.render(tokens, parser.options, {}))
+    return Markup(_OPENING_TAG.sub(_with_allowed_values, cleaned))
 
 
 @cache
@@ -101,17 +106,27 @@ def _parser(html: bool) -> MarkdownIt:
 
 @cache
 def _cleaner() -> nh3.Cleaner:
-    def keep(tag: str, name: str, value: str) -> str | None:
-        return value if name in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[name], value) else None
+    return nh3.Cleaner(tags=_TAGS | mathml.TAGS, attributes={"*": set(_ATTRIBUTES)})
 
-    return nh3.Cleaner(
-        tags=_TAGS | mathml.TAGS, attributes={"*": set(_ATTRIBUTES)}, attribute_filter=keep
+
+def _with_allowed_values(tag: re.Match[str]) -> str:
+    """Not by nh3's own callback, which swallows a Ctrl-C that arrives while it runs."""
+    kept = (
+        f' {name}="{value}"'.replace("<", "&lt;").replace(">", "&gt;")
+        for name, value in _ATTRIBUTE.findall(tag[2])
+        if re.fullmatch(_ATTRIBUTES[name], value)
     )
+    return f"<{tag[1]}{''.join(kept)}>"
+
+
+def _formula(latex: str, block: bool) -> str:
+    """MathML that carries its source, for the feedback notebook."""
+    return mathml.mathml(latex, block).replace("<math", f'<math data-tex="{escape(latex)}"', 1)
 
 
 def _inline_formula(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     latex = tokens[index].content.strip()
-    formula = mathml.mathml(latex, block=False)
+    formula = _formula(latex, block=False)
     # A formula cannot wrap, so a long one scrolls, from the keyboard too.
     return (
         f'<span class="formula inline" tabindex="0">{formula}</span>'
@@ -121,7 +136,7 @@ def _inline_formula(renderer: Any, tokens: Sequence[Token], index: int, *_: Any)
 
 
 def _block_formula(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    formula = mathml.mathml(tokens[index].content.strip(), block=True)
+    formula = _formula(tokens[index].content.strip(), block=True)
     return f'<span class="formula" tabindex="0">{formula}</span>'
 
 

@@ -9,7 +9,7 @@ from autograder.common.words import listed
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.lock import exclusive
 from autograder.gradebook.regrading import graded_assignment
-from autograder.gradebook.standings import Standings, notes_on_class
+from autograder.gradebook.standings import notes_on_class
 from autograder.lms.canvas.address import read_address
 from autograder.lms.export.destination import check_destination, feedback_zip_for
 from autograder.lms.export.feedback_zip import write_feedback_zip
@@ -20,10 +20,8 @@ from autograder.lms.roster.deadlines import Deadlines
 from autograder.lms.roster.people import has_wrong_sheet
 from autograder.lms.roster.records import load_roster
 from autograder.lms.roster.sheet import read_sheet
-from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
-from autograder.model.settings import read_settings
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.publish import publish
 
@@ -57,9 +55,7 @@ def export(
             grade_sheet, target, roster, standings, assignment.max_score, undecided
         )
         platform, feedback = grade_sheet.platform, feedback_zip_for(out)
-        files = (
-            _notebooks(course, assignment) if platform.renames_feedback else _pages(course, name)
-        )
+        files = _notebooks(course, name) if platform.renames_feedback else _pages(course, name)
         # The zip goes first, as it is what marks `out` as an export that may be replaced.
         notes += write_feedback_zip(feedback, roster, platform, files)
         write_whole(out, grade_sheet.table.to_bytes())
@@ -119,11 +115,7 @@ def _pages(course: Course, name: str) -> Iterator[tuple[str, str, bytes]]:
             yield student, f"{notebook}-feedback.html", page
 
 
-def _notebooks(course: Course, assignment: Assignment) -> Iterator[tuple[str, str, bytes]]:
-    title = read_settings(course).title
-    with Gradebook(course) as book, book.reading():
-        solutions = bool(book.choices(assignment.name).solutions)
-        for standing in Standings(course, assignment, book):
-            if standing.result.status != "missing":
-                notebook = feedback_notebook(assignment, standing, solutions, title)
-                yield standing.student, f"{assignment.name}-feedback.ipynb", notebook
+def _notebooks(course: Course, name: str) -> Iterator[tuple[str, str, bytes]]:
+    for student in course.students(name):
+        if pages := _pages_of(course, name, student):
+            yield student, f"{name}-feedback.ipynb", feedback_notebook(pages.values())

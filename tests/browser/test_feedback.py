@@ -4,9 +4,7 @@ from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.reports.publish import publish
 from tests.support.accessibility import ACTIVE, assert_accessible, assert_inert
-from tests.support.recorded import WHY, give, record, result
-
-DOT = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="  # noqa: E501
+from tests.support.recorded import DOT, WHY, give, record, result
 
 
 def test_feedback_is_self_contained_inert_and_accessible(page, tmp_path):

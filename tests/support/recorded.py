@@ -19,6 +19,7 @@ SUM, WHY = ("quiz", "test_sum"), ("quiz", "why")
 RUBRIC = (RubricItem("Uses the posterior.", 2), RubricItem("Names the base rate $P(H)$.", 1))
 REDEFINED = "The answer lost points, and a later cell defines it again."
 TIME = "2026-03-02T10:00:00"
+DOT = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="  # noqa: E501
 
 
 def coded(name="sum", points=2.0, notebook="quiz"):

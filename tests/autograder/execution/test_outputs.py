@@ -84,7 +84,9 @@ def graded(tmp_path_factory):
                 BeautifulSoup(
                     (course.feedback(each.student, "hw") / "hw.html").read_bytes(), "html.parser"
                 ),
-                feedback_notebook(assignment, each, solutions=False).decode(),
+                feedback_notebook(
+                    [(course.feedback(each.student, "hw") / "hw.html").read_bytes()]
+                ).decode(),
             )
             for each in Standings(course, assignment, book)
         }
@@ -99,7 +101,7 @@ def test_saved_outputs_are_shown_as_such_and_stay_inert(graded):
     rows = [[td.text for td in row("td")] for row in outputs("tr")]
     assert rows == [["", "odds", "note"], ["spam", "0.25", "<b>1 & 2</b>"]]
     assert not page("script") and "<script" not in returned
-    assert "c2F2ZWQ=" in returned and "<td><code>0.25" in returned
+    assert "c2F2ZWQ=" in returned and "<td>0.25" in returned
     assert [output.text for output in first.rerun] == ["true"]
 
 

@@ -372,7 +372,7 @@ def test_feedback_for_canvas_opens_under_the_name_of_the_students_upload(room):
     _, said = exported(room, room.sheet("canvas", [ADA, TOM, ZOE]))
     with zipfile.ZipFile(room.folder / "out-feedback.zip") as archive:
         ada, tom, zoe = sorted(archive.namelist())
-        assert b"Score: 10 / 10" in archive.read(ada)
+        assert b"<strong>10</strong> / 10" in archive.read(ada)
         assert zipfile.ZipFile(io.BytesIO(archive.read(tom))).namelist() == ["ps1-feedback.ipynb"]
         assert zoe == "z_berg/ps1-feedback.ipynb"
     assert "cannot return the feedback of z_berg" in said

@@ -20,6 +20,7 @@ ACTIVE = [
     r"$\style{position:fixed}{x}$",
     r'$\class{a" onclick="alert(1)}{x}$',
     r"$\hspace{-900em}x$",
+    '<math data-tex="><img src=x>" width="-9em"><mspace width="-9em" class="a"></mspace></math>',
     "```x onclick=alert(1)\nx\n```",
 ]
 
@@ -55,6 +56,7 @@ def test_mathematics_becomes_mathml():
     ("text", "formulas", "whole"),
     [
         (r"It is $\approx$1%, or 2$\times$3 in $ n $.", ["≈", "×", "n"], "It is ≈1%, or 2×3 in n."),
+        ("Pay $50 or $20, as $x$ is $2 $.", ["x", "2"], "Pay $50 or $20, as x is 2."),
         (
             r"Pay \$5 if \\(a_1\\) or \\[b\\] but not `$c$`",
             ["a1", "b"],

@@ -296,9 +296,9 @@ def test_the_courses_title_is_on_every_page_and_follows_a_change(course):
     pages = [course.feedback("ada", "quiz") / "quiz.html", course.reports("quiz") / "index.html"]
     for title in ("Odds <b>& ends", "Probability 101"):
         (course.root / "course.toml").write_text(f'title = "{title}"')
-        (standing,) = publish(course, assignment)
+        publish(course, assignment)
         marking = BeautifulSoup(MarkingSession(course, "quiz").page("xsrf"), "html.parser")
         assert title in marking.title.text and title in marking.h1.text
         for page in pages:
             assert title in words(page, "title") and title in words(page, "header")
-    assert title in feedback_notebook(assignment, standing, False, title).decode()
+    assert title in feedback_notebook([pages[0].read_bytes()]).decode()
