@@ -5,22 +5,17 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
 from autograder.common.errors import CourseError
-from autograder.execution.tasks import READY, Graded, Job, Task
-from autograder.model.results import Note, Result
+from autograder.execution.tasks import GRADER_FAILED, READY, Graded, Job, Task
+from autograder.model.results import Result
 from autograder.model.settings import TOKEN_VARIABLE
 from autograder.sandbox.environment import GRADING_ENVIRONMENT
 
-GRADER_FAILED = Note(
-    "The grader itself failed on this submission, which may not be the student's fault. "
-    "It will be tried again on the next run.",
-    attention=True,
-)
 _QUEUED = 4  # tasks for each judge, so that it never waits for the next
 _BATCH_SECONDS = 0.1  # the longest that a result waits for others to be stored with
 
@@ -68,7 +63,9 @@ def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Itera
         yield from batch
 
 
-def grade_in_batches(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[list[Graded]]:
+def grade_in_batches(
+    job: Job, tasks: Sequence[Task], jobs: int | None
+) -> Generator[list[Graded], None, None]:
     """Results that finish close together come together, so that one commit serves them all."""
     if os.name == "nt":
         raise CourseError("Grading needs Linux or macOS. On Windows, run this command in WSL2.")

@@ -8,11 +8,16 @@ from typing import Literal
 from autograder.common.python_code import words
 from autograder.model.assignment import Assignment, SourceCell
 from autograder.model.course import Course
-from autograder.model.results import Appraisal, Result
+from autograder.model.results import Appraisal, Note, Result
 from autograder.model.settings import read_settings
 
 DEFAULT_SECONDS = 10.0
 READY = "ready"  # a judge says so once the model solution has passed every test
+GRADER_FAILED = Note(
+    "The grader itself failed on this submission, which may not be the student's fault. "
+    "It will be tried again on the next run.",
+    attention=True,
+)
 UNISOLATED_RISK = (
     "A listed test runs in the student's process, as in stock nbgrader. That process is still "
     "confined, but code that sets out to can read the test or fake its result."

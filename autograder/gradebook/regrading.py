@@ -1,7 +1,7 @@
 """Bringing the gradebook and `autograded/` up to date with `source/` and `submitted/`."""
 
 import shutil
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,8 +12,7 @@ from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.words import counted
 from autograder.execution.fingerprints import TRY_AGAIN, Fingerprint
-from autograder.execution.pool import GRADER_FAILED, grade_in_batches
-from autograder.execution.tasks import DEFAULT_SECONDS, Graded, Job, Task
+from autograder.execution.tasks import DEFAULT_SECONDS, GRADER_FAILED, Graded, Job
 from autograder.gradebook.gradebook import Choices, Gradebook
 from autograder.lms.roster import former_ids
 from autograder.model.assignment import Assignment
@@ -72,7 +71,7 @@ def job_for(
     timeout: float | None = None,
     confined: bool = True,
 ) -> Job:
-    """A longer limit that had to be given on every run would, once forgotten, lower scores."""
+    """The job, with the time limit that is given, or else remembered, or else usual."""
     seconds = timeout or book.choices(assignment.name).timeout or DEFAULT_SECONDS
     return Job(course, assignment, seconds, confined)
 
@@ -92,27 +91,21 @@ def find_pending(
     return pending
 
 
-def regrade(
-    job: Job, book: Gradebook, pending: Mapping[str, Pending], jobs: int | None = None
-) -> Generator[list[Result], None, None]:
-    """Grade the `pending` submissions, and yield each batch of results once it is stored."""
-    course, assignment = job.course, job.assignment
-    tasks = [Task(student, course.submitted(student, assignment.name)) for student in pending]
-    # Saved only once the judges have passed the model solution, so a broken test changes nothing.
-    is_saved = False
-    for batch in grade_in_batches(job, tasks, jobs):
-        if not is_saved:
-            book.save_assignment(assignment)
-            book.remember(assignment.name, Choices(timeout=job.seconds))
-            is_saved = True
-        # The files come first: the row in the gradebook is what says that this student is done.
-        for graded in batch:
-            _write_autograded(job, graded)
-        results = [graded.result for graded in batch]
-        book.record(assignment, [(each, _fingerprint(each, pending)) for each in results])
-        yield results
-    if not is_saved and book.assignment(assignment.name) != assignment:
-        book.save_assignment(assignment)
+def save_job(job: Job, book: Gradebook) -> None:
+    book.save_assignment(job.assignment)
+    book.remember(job.assignment.name, Choices(timeout=job.seconds))
+
+
+def store_results(
+    job: Job, book: Gradebook, batch: Sequence[Graded], pending: Mapping[str, Pending]
+) -> list[Result]:
+    """The batch's results, once they are in `autograded/` and the gradebook."""
+    # The files come first: the row in the gradebook is what says that this student is done.
+    for graded in batch:
+        _write_autograded(job, graded)
+    results = [graded.result for graded in batch]
+    book.record(job.assignment, [(each, _fingerprint(each, pending)) for each in results])
+    return results
 
 
 def forget_departed(course: Course, name: str, book: Gradebook) -> None:

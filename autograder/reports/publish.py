@@ -68,26 +68,24 @@ def publish(
     return standings
 
 
-def write_feedback(
-    course: Course,
-    assignment: Assignment,
-    book: Gradebook,
-    batches: Iterable[list[Result]],
-    solutions: bool | None = None,
-) -> None:
-    """Write each student's feedback as their result arrives, while others are still being graded.
+class EarlyFeedback:
+    """Writes each student's feedback as their result arrives, while others are still being graded.
 
     This only saves time: `publish` finds these pages up to date, or writes them again.
     """
-    wanted = book.choices(assignment.name).solutions if solutions is None else solutions
-    feedback, lock = Feedback(course, assignment, bool(wanted)), _lock(course, assignment)
-    standings = None
-    for batch in batches:
-        # Not before the first result, since the rubrics are saved with it.
-        standings = standings or Standings(course, assignment, book)
-        with lock:
-            for result in batch:
-                feedback.update(standings.of(result))
+
+    def __init__(
+        self, course: Course, assignment: Assignment, book: Gradebook, solutions: bool | None
+    ) -> None:
+        wanted = book.choices(assignment.name).solutions if solutions is None else solutions
+        self._feedback = Feedback(course, assignment, bool(wanted))
+        self._standings = Standings(course, assignment, book)
+        self._lock = _lock(course, assignment)
+
+    def write(self, results: Iterable[Result]) -> None:
+        with self._lock:
+            for result in results:
+                self._feedback.update(self._standings.of(result))
 
 
 def _lock(course: Course, assignment: Assignment) -> FileLock:

@@ -2,8 +2,9 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from fnmatch import filter as matching
+from fnmatch import fnmatch
 from pathlib import Path
 
 from nbgrader.converters import (
@@ -18,22 +19,17 @@ from traitlets.config import Config
 
 from autograder.common.errors import CourseError
 from autograder.common.words import number
-from autograder.execution.appraisals import appraise_all
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.lock import exclusive
 from autograder.gradebook.regrading import (
-    current_assignment,
-    find_pending,
-    follow_renamed,
     graded_assignment,
-    job_for,
-    regrade,
 )
-from autograder.lms.intake import choose_versions, take_in, take_in_collected, versions_to_appraise
+from autograder.lms.intake import take_in_collected
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
-from autograder.reports.publish import publish, write_feedback
+from autograder.reports.publish import publish
 from autograder.workflows.build import build_with_lock_held
+from autograder.workflows.grade import grade
 
 _stock_collect = ExchangeCollect.copy_files
 
@@ -90,7 +86,7 @@ def _file_collected(course: Course, name: str, scratch: Path) -> None:
 
 
 def _generate_assignment(command: GenerateAssignment) -> None:
-    with _course_of(command) as course:
+    with _course_of(command) as course, exclusive(course):
         names = _assignments(course, command)
         for note in build_with_lock_held(course, names).notes:
             command.log.warning("%s", note.text)
@@ -98,35 +94,33 @@ def _generate_assignment(command: GenerateAssignment) -> None:
 
 
 def _autograde(command: Autograde) -> None:
-    chosen, unreadable = command.coursedir, []
+    pattern, excluded = command.coursedir.student_id, command.coursedir.student_id_exclude
+
+    def is_chosen(student: str) -> bool:
+        return fnmatch(student, pattern or "*") and student not in excluded.split(",")
+
+    unreadable = []
     with _course_of(command) as course:
         for name in _assignments(course, command):
-            with Gradebook(course) as book:
-                job = job_for(course, current_assignment(course, name, book), book)
-                take_in(course, job.assignment, None, None)
-                follow_renamed(course, name, book)
-                students = matching(course.students(name), chosen.student_id or "*")
-                students = [s for s in students if s not in chosen.student_id_exclude.split(",")]
-                if not students:
-                    raise CourseError(f"There is no work in submitted/{chosen.student_id}/{name}/.")
-                appraisals = appraise_all(job, versions_to_appraise(course, name), None)
-                choose_versions(course, name, appraisals)
-                pending = find_pending(job, book, students, command.force)
-                with closing(regrade(job, book, pending)) as batches:
-                    write_feedback(course, job.assignment, book, batches)
-            for standing in publish(course, job.assignment):
-                if standing.student in students:
-                    notes = " ".join(note.text for note in standing.result.notes)
-                    score = number(standing.score) or "no score"
-                    line = f"{standing.student}, {name}: {score}. {notes}".strip()
-                    command.log.info("%s", line)
-                    unreadable += [line] * (standing.result.status == "unreadable")
+            standings = grade(course, name, force=command.force, is_chosen=is_chosen).standings
+            results = [
+                s for s in standings if is_chosen(s.student) and s.result.status != "missing"
+            ]
+            if not results:
+                raise CourseError(f"There is no work in submitted/{pattern}/{name}/.")
+            for standing in results:
+                notes = " ".join(note.text for note in standing.result.notes)
+                score = number(standing.score) or "no score"
+                line = f"{standing.student}, {name}: {score}. {notes}".strip()
+                command.log.info("%s", line)
+                if standing.result.status == "unreadable":
+                    unreadable.append(line)
         if unreadable:
             raise CourseError("\n".join([*unreadable, "Ask for the notebook again."]))
 
 
 def _generate_feedback(command: GenerateFeedback) -> None:
-    with _course_of(command) as course:
+    with _course_of(command) as course, exclusive(course):
         for name in _assignments(course, command):
             with Gradebook(course) as book:
                 assignment = graded_assignment(course, name, book)
@@ -141,11 +135,10 @@ def _assignments(course: Course, command: BaseConverter) -> list[str]:
 
 @contextmanager
 def _course_of(command: BaseConverter) -> Iterator[Course]:
-    """Holds the course's lock, and reports an error in the way that nbgrader expects."""
+    """The command's course. An error is reported in the way that nbgrader expects."""
     course = Course(Path(command.coursedir.root).resolve())
     try:
-        with exclusive(course):
-            yield course
+        yield course
     except CourseError as error:
         command.log.error("%s", error)
         raise NbGraderException(str(error)) from None

@@ -1,6 +1,7 @@
 """The course is still an nbgrader course."""
 
 import getpass
+import shutil
 
 from autograder.model.course import Course
 from autograder.reference.simulation import simulate_class
@@ -54,6 +55,10 @@ def test_through_the_exchange_and_back_with_the_isolated_engine(tmp_path):
     scores = {name: float(row["score"]) for name, row in grades(course).items()}
     assert scores == {getpass.getuser(): FULL, "peeker": FULL - 3}
     assert grade(course, "ps1").graded_now == []
+
+    shutil.rmtree(course.submitted("peeker", "ps1"))
+    nbgrader(course, "autograde", "ps1")
+    assert grades(course).keys() == {getpass.getuser()}
 
     nbgrader(course, "generate_feedback", "ps1", "--force")
     nbgrader(course, "release_feedback", "ps1", f"--student={getpass.getuser()}")
