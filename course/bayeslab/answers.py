@@ -1,4 +1,4 @@
-"""Reading a student's number, however it is written.
+"""Reading a student's number, letter or "unknown", however it is written.
 
 Nothing here calls a method of an object whose type it does not know, so an object that claims
 to equal everything is simply not a number.
@@ -10,15 +10,27 @@ import sys
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 _LONGEST_TEXT = 100
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-_WRITTEN = re.compile(rf"({_DECIMAL})\s*(?:(%)|(?:/|:|to|in|out of)\s*({_DECIMAL}))?")
+_WRITTEN = re.compile(
+    rf"(?:about |approximately |roughly |[≈~] ?)?[£$€]?(?P<number>{_DECIMAL}) ?"
+    rf"(?:(?P<percent>%|per ?cent\b)|(?:(?P<odds>:|to)|/|in|out of) ?(?P<divisor>{_DECIMAL}))?"
+    r"(?P<words>(?: ?\b[a-z]+\b){0,3})\.?"  # a unit, or what is counted
+)
+# After a number, these say that it does not mean just what it shows.
+_QUALIFIERS = re.compile(r"\b(?:hundred|thousand|[mb]illion|dozen|[kme]|or|not|to|against)s?\b")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,])")
-_LETTER = re.compile(r"\(?([A-Z])\)?\.?")
+_LETTER = re.compile(
+    r"(?:(?:the |my )?(?:answer|option|choice|letter)(?: is)?[ :]+)*[(\[]?([a-z])"
+    # A second letter straight after the first would make it two answers.
+    r"(?:[.)\]]*|(?:[.,:)\]]+ | [-–—] | \(| because )(?!or\b|and\b|\(?[a-z](?:[.,)]|$)).+)"
+)
 _UNKNOWN = re.compile(
-    r"unknown|not enough information|can ?(?:no|['’])t be (?:answered|determined|found|known)"
+    r"(?:(?:it|this|the answer)(?: is|['’]s)? )?(?:unknown|not known"
+    r"|(?:not enough|insufficient) (?:information|data)"
+    r"|can ?(?:no|['’])t be (?:answered|calculated|computed|determined|found|known))\b"
 )
 _DESCRIPTIONS: tuple[tuple[type, str], ...] = (
     (type(None), "None"),
@@ -38,18 +50,27 @@ class Form(Enum):
     COUNT = "a count, 0 or more"
     AMOUNT = "a number, 0 or more"
     SIGNED = "a number"
+    LOG = "a logarithm"
 
     def allows(self, number: float) -> bool:
         if self is Form.PROBABILITY:
             return 0 <= number <= 1
-        return number >= 0 or self is Form.SIGNED
+        return number >= 0 or self in (Form.SIGNED, Form.LOG)
+
+
+class Written(NamedTuple):
+    """A number as `top` over `bottom`."""
+
+    top: float
+    bottom: float
+    style: Literal["bare", "fraction", "share", "odds"]  # 0.25, 1/4, 25% or 1 in 4, 1 to 4
 
 
 def read_number(answer: object) -> float | None:
     """The finite number that `answer` stands for, or None if it is not one.
 
     Reads Python's and NumPy's numbers, an array or Series of one, and text such as "4.5%",
-    "1/6", "3 to 2", "1 in 10,000", "£1,200" and "0,25".
+    "1/6", "3 to 2 in favour", "1 in 10,000", "£1,200", "28.9 hours" and "0,25".
     """
     try:
         number = answer if type(answer) is float else _as_float(_without_numpy(answer))
@@ -58,15 +79,56 @@ def read_number(answer: object) -> float | None:
     return number if number is not None and math.isfinite(number) else None
 
 
+def read_probability(text: str) -> float | None:
+    """The probability that was typed as "0.8", "80%", "4 in 5", "4 to 1" or "80".
+
+    A bare number of 1 or more is a percentage. The result may lie outside 0 to 1.
+    """
+    if not (written := read_written(text)):
+        return None
+    top, bottom, style = written
+    if style == "odds":
+        # Floating point must not turn huge odds into certainty.
+        is_possible = min(top, bottom) >= 0 and top + bottom > 0
+        return min(top / (top + bottom), 1 - 1e-9 if bottom else 1) if is_possible else None
+    return top / 100 if style == "bare" and top >= 1 else read_number(text)
+
+
+def read_written(text: str) -> Written | None:
+    """The number in `text`, with the way in which it is written."""
+    if len(text) > _LONGEST_TEXT:
+        return None
+    text = " ".join(text.lower().replace("−", "-").split())
+    text = _THOUSANDS.sub(lambda grouped: re.sub("[, ]", "", grouped[0]), text)
+    if not (found := _WRITTEN.fullmatch(text.replace(",", "."))):
+        return None
+    top, bottom = float(found["number"]), float(found["divisor"] or 1)
+    if found["odds"] and found["words"].strip() == "against":
+        return Written(bottom, top, "odds")
+    if _QUALIFIERS.search(found["words"]) or not math.isfinite(top + bottom):
+        return None
+    if found["percent"]:
+        return Written(top, 100, "share")
+    if not found["divisor"]:
+        return Written(top, 1, "bare")
+    return Written(top, bottom, "odds" if found["odds"] else "fraction" if "/" in text else "share")
+
+
+def read_text(answer: object) -> str:
+    """Python's or NumPy's text, in small letters and evenly spaced. Anything else gives ""."""
+    plain = _without_numpy(answer)
+    return " ".join(plain[:_LONGEST_TEXT].lower().split()) if type(plain) is str else ""
+
+
 def read_letter(answer: object) -> str | None:
-    """The option that `answer` names, as a capital. Reads "b", "B." and "(b)" too."""
-    found = _LETTER.fullmatch(answer.strip().upper()) if type(answer) is str else None
-    return found[1] if found else None
+    """The option that `answer` names, as a capital: "b", "(b)", "Option B" or "B. Its words"."""
+    found = _LETTER.fullmatch(read_text(answer))
+    return found[1].upper() if found else None
 
 
 def says_unknown(answer: object) -> bool:
-    """Whether `answer` says that the quantity cannot be found from what the question gives."""
-    return type(answer) is str and bool(_UNKNOWN.fullmatch(answer.lower().strip(" .")))
+    """Whether `answer` begins by saying that the quantity cannot be found."""
+    return bool(_UNKNOWN.match(read_text(answer).lstrip("\"'")))
 
 
 def describe(answer: object) -> str:
@@ -91,9 +153,9 @@ def comma_readings(answer: object) -> list[float]:
     if not all(type(part) is int and 0 <= part < 10**17 for part in answer):
         return []
     whole, rest = answer
-    # The tuple does not record any zeros that came straight after the comma.
-    decimals = [float(f"{whole}.{'0' * zeros}{rest}") for zeros in range(5)]
-    return [*decimals, float(whole * 1000 + rest)] if whole and rest < 1000 else decimals
+    decimal = float(f"{whole}.{rest}")
+    is_thousands = whole and (rest == 0 or 100 <= rest < 1000)  # `1,050` is a syntax error
+    return [decimal, float(whole * 1000 + rest)] if is_thousands else [decimal]
 
 
 def read_values(answer: Any) -> list[object] | None:
@@ -139,16 +201,5 @@ def _is_number(plain: object) -> bool:
 def _as_float(plain: Any) -> float | None:
     if _is_number(plain):
         return float(plain)  # quick however many digits there are, and never expands an exponent
-    if type(plain) is str and len(plain) <= _LONGEST_TEXT:
-        return _from_text(plain)
-    return None
-
-
-def _from_text(text: str) -> float | None:
-    text = " ".join(text.lower().replace("−", "-").split()).lstrip("£$€")
-    text = _THOUSANDS.sub(lambda grouped: re.sub("[, ]", "", grouped[0]), text)
-    written = _WRITTEN.fullmatch(text.replace(",", "."))
-    if not written:
-        return None
-    number, percent, divisor = written.groups()
-    return float(number) / (100 if percent else float(divisor or 1))
+    written = read_written(plain) if type(plain) is str else None
+    return written.top / written.bottom if written else None

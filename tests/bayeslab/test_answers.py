@@ -8,7 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayeslab.answers import comma_readings, describe, read_number
+from bayeslab.answers import (
+    comma_readings,
+    describe,
+    read_letter,
+    read_number,
+    read_probability,
+    says_unknown,
+)
 from bayeslab.rounding import gives
 
 quick = settings(max_examples=150)
@@ -40,6 +47,12 @@ quick = settings(max_examples=150)
         ("1 in 10,000", 0.0001),
         ("12\N{NO-BREAK SPACE}500", 12_500),
         ("1,234.5", 1234.5),
+        ("126 to 94 in favour", 126 / 94),
+        ("3 to 1 against", 1 / 3),
+        ("28.9 hours", 28.9),
+        ("about 2,364 parcels a day", 2364),
+        ("25 per cent", 0.25),
+        (np.str_("25%"), 0.25),
     ],
 )
 def test_numbers_are_read_however_they_are_written(answer, number):
@@ -61,6 +74,9 @@ def test_numbers_are_read_however_they_are_written(answer, number):
         lambda: np.array([]),
         lambda: "about a quarter",
         lambda: "nan",
+        lambda: "2.5 million",
+        lambda: "0.3 or more",
+        lambda: "3 against",
         lambda: "1/0",
         lambda: "1e999999999",
         lambda: "9" * 10_000_000,
@@ -94,3 +110,28 @@ def test_no_method_of_an_unknown_type_is_called(base):
 def test_no_text_breaks_the_reader(text):
     number = read_number(text)
     assert number is None or math.isfinite(number)
+    read_probability(text)
+
+
+@pytest.mark.parametrize("text", ["0.8", "80%", "80", "4 in 5", "4/5", "4 to 1", "1:4 against"])
+def test_a_probability_is_read_one_way(text):
+    assert read_probability(text) == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["c", "(C)", "Option C", "C. A coin forgets", "the answer is c.", "C - neither", np.str_("C")],
+)
+def test_a_letter_is_read_with_words_around_it(text):
+    assert read_letter(text) == "C"
+
+
+@pytest.mark.parametrize("text", ["A or B", "A, B", "A) or B)", "A coin forgets", "AB", "not A"])
+def test_two_letters_or_a_sentence_name_no_option(text):
+    assert read_letter(text) is None
+
+
+def test_unknown_may_come_with_its_reason():
+    said = ["unknown (we only know the ratio)", "It cannot be calculated.", np.str_("Unknown")]
+    assert all(map(says_unknown, said))
+    assert not any(map(says_unknown, ["not unknown", "0.3", "", None]))

@@ -83,7 +83,7 @@ def test_a_wrong_method_is_caught_wherever_the_digits_show_it():
         (0.045, 1, "too few digits"),
         ("4.5%", 1, "too few digits"),
         (0.05, 0, "too few digits"),
-        ((0, 454), 1, "comma"),
+        ((0, 454), 0, "comma"),
         ((0, 123), 0, "comma"),
         (0.04531, 1, "Keep every digit"),
         (0.0459, 0, "matches no common wrong method"),
