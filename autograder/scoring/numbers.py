@@ -34,6 +34,8 @@ class DrawnQuestion(Protocol):
 
     def draw(self, own_id: str) -> FixedQuestion: ...
 
+    def as_shown(self, drawn: Any) -> dict[str, Any]: ...
+
 
 def score_numbers(
     question: FixedQuestion | DrawnQuestion,
@@ -54,7 +56,9 @@ def score_numbers(
         possible = sum(step_points(points, len(drawn.parts)))
         return Score(step_result("Your own numbers", possible, finding))
     _require_distinct_draws(question, drawn, formulas)
-    return Score(*_steps(drawn, namespace, points, formulas), own_id=own_id, drawn=drawn.givens)
+    return Score(
+        *_steps(drawn, namespace, points, formulas), own_id=own_id, drawn=question.as_shown(drawn)
+    )
 
 
 def _steps(

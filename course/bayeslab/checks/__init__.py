@@ -7,11 +7,13 @@ from bayeslab.checks.own_numbers import OwnQuestion
 from bayeslab.checks.packed import unpack
 from bayeslab.checks.question import Question
 from bayeslab.checks.simulation import SimulationQuestion
+from bayeslab.givens import Figure
 from bayeslab.hints import Method
 from bayeslab.quantities import Quantity
 
 __all__ = [
     "ChoiceQuestion",
+    "Figure",
     "Form",
     "FunctionQuestion",
     "Method",

@@ -2,12 +2,13 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Self
 
 from bayeslab.checks import messages
 from bayeslab.checks.messages import Line, Mark
 from bayeslab.checks.question import Question, UnusableGivens
+from bayeslab.givens import Figure, Givens
 from bayeslab.own_ids import ID_ADVICE, ID_VARIABLE, read_id
 from bayeslab.quantities.quantity import Quantity, WrongFormula
 
@@ -17,12 +18,13 @@ _ATTEMPTS = 200
 class OwnQuestion:
     """Like `Question`, but each given is a list of values from which one is drawn."""
 
-    def __init__(self, /, *words: str, **choices: Sequence[Any]) -> None:
+    def __init__(self, /, *words: str, **choices: Any) -> None:
         self.words = words
-        for name, values in choices.items():
+        self._declared = Givens.declared(choices)
+        for name, values in self._declared.stated.items():
             if isinstance(values, str) or not hasattr(values, "__iter__"):
                 raise ValueError(f"Give {name} a list of values to draw from, even if only one.")
-        self.choices = {name: tuple(values) for name, values in choices.items()}
+        self.choices = {name: tuple(values) for name, values in self._declared.stated.items()}
         if empty := [name for name, values in self.choices.items() if not values]:
             raise ValueError(f"{empty[0]} has no values to draw from.")
         self.quantities: dict[str, str | Quantity] = {}
@@ -55,7 +57,15 @@ class OwnQuestion:
         """This student's givens, in the order in which the question lists them."""
         if not (own_id := read_id(typed)):
             raise messages.TerseError(ID_ADVICE)
-        return tuple(self.draw(own_id).givens.values())
+        return tuple(self.as_shown(self.draw(own_id)).values())
+
+    def as_shown(self, drawn: Question) -> dict[str, Any]:
+        """The figures of a draw that its student is given."""
+        shown = dict(drawn.declared.stated)
+        # Answers that are already handed in rely on getting f, last, for a bare specificity.
+        if self.words and "specificity" in shown and not self._declared.words:
+            shown["f"] = 1 - shown.pop("specificity")
+        return shown
 
     def my_numbers(self, namespace: Mapping[str, object]) -> tuple[Any, ...]:
         """The givens for the notebook's `my_id`. Without one they are nan, and Run All goes on."""
@@ -79,11 +89,14 @@ class OwnQuestion:
         # A hash, unlike `random`, gives the same draw in every version of Python.
         subject = self.words[0] if self.words else " ".join(self.choices)
         seed = f"{subject}|{own_id}|{attempt}".encode()
-        index, givens = int.from_bytes(hashlib.sha256(seed).digest()), {}
+        index = int.from_bytes(hashlib.sha256(seed).digest())
+        givens: dict[str, Any] = {}
         for name, values in self.choices.items():
             index, position = divmod(index, len(values))
-            givens[name] = values[position]
-        question = Question(*self.words, **givens).asks(**self.quantities)
+            words = self._declared.words.get(name)
+            givens[name] = Figure(values[position], words) if words else values[position]
+        question = Question(*self.words, **givens, **self._declared.derived)
+        question.asks(**self.quantities)
         for wrong in self._wrong:
             question.recognises(**wrong)
         return question

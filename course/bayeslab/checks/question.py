@@ -9,6 +9,7 @@ from typing import Any, Self
 from bayeslab.checks import messages, numbers
 from bayeslab.diagnosis import Part
 from bayeslab.formulas import defaults, parameters
+from bayeslab.givens import Givens
 from bayeslab.hints import in_words
 from bayeslab.methods import METHODS, distinct_by_method
 from bayeslab.quantities import QUANTITIES, translation
@@ -41,13 +42,11 @@ class Question:
                 "and the evidence, or for neither."
             )
         self.words = dict(zip("HE", words, strict=False))
-        self.givens: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in givens.items()
-        }
+        self.declared = Givens.declared(_with_f(givens) if words else givens)
+        self.givens = self.declared.values()
         self._asked: dict[str, Part | str] = {}  # by variable: its part, or a quantity's key
         if words:
-            self._read_rates()
+            self._check_rates()
 
     def asks(self, /, **quantities: str | Quantity) -> Self:
         """Name each variable that the student defines, in order, with the quantity it holds."""
@@ -82,10 +81,7 @@ class Question:
         if not messages.is_grading():
             numbers.check(self.parts, namespace)
 
-    def _read_rates(self) -> None:
-        # In the notebook, `f=1 - specificity` would do that step for the student.
-        if "specificity" in self.givens:
-            self.givens["f"] = 1 - self.givens.pop("specificity")
+    def _check_rates(self) -> None:
         for name in _RATES:
             if not 0 <= (rate := self.givens.get(name, 0)) <= 1:
                 raise ValueError(f"{name} is a probability, from 0 to 1, but is {rate}.")
@@ -150,3 +146,10 @@ class Question:
             suffix = given.removeprefix("ratio")
             return self._given(f"h{suffix}", name) / self._given(f"f{suffix}", name)
         raise ValueError(f"{name} needs a given called {given!r}. Add it to the question.")
+
+
+def _with_f(givens: dict[str, Any]) -> dict[str, Any]:
+    """In the notebook, `f=1 - specificity` would do that step for the student."""
+    return (
+        givens | {"f": lambda specificity: 1 - specificity} if "specificity" in givens else givens
+    )
