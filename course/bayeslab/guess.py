@@ -20,29 +20,29 @@ class Opening(NamedTuple):
 QUESTIONS = {
     "positive test": Opening(
         100 * bayes(0.99, 0.01, 0.05),
-        "Most of the people who test positive are healthy. A guess in the nineties describes the "
-        "test, and leaves out how rare the disease is.",
+        "Most of the people who test positive are healthy. A guess above 90% describes the "
+        "test, and forgets how rare the disease is.",
     ),
     "bank alert": Opening(
         100 * probability_from_odds(to_odds(0.01) * 33),
-        "It is tempting to multiply the chance of fraud by the ratio. That is nearly the rule, "
-        "but what the ratio multiplies is the odds.",
+        "Many people multiply the chance of fraud by 33. That is close to the rule. "
+        "But the ratio multiplies the odds, not the chance.",
     ),
     "audit records": Opening(
         100 * bayes(0.7, 20 / 1_000_000, 0.001),
-        "A false-alarm rate is small or large only in comparison with the base rate, and next "
-        "to this base rate it is enormous.",
+        "The false-alarm rate looks small. But intrusions are much rarer than false alarms, "
+        "so nearly every alert is false.",
     ),
     "three tests": Opening(
         100 * probability_from_odds(to_odds(0.01) * (0.99 / 0.05) ** 2 * 0.01 / 0.95),
-        "Results are not votes. Each moves the odds by a factor of its own, and the rarity of the "
-        "disease still counts at the end.",
+        "Two positives do not simply beat one negative. Each result has its own strength, "
+        "and it still matters that the disease is rare.",
     ),
     # A result of the lab, which a test recomputes; loading the data here would cost a second.
     "sure classifier": Opening(
         9,
-        "If its confidence were honest, even one mistake among them would be a surprise. In this "
-        "lab you build that classifier and find out why it is so sure of itself.",
+        "If it were as reliable as it claims, even one mistake would be a surprise. In this "
+        "lab you build that classifier, and find out why it is too sure.",
         unit="",
         most=30,
         start=0,
@@ -108,8 +108,7 @@ def _amount(value: float, question: Opening) -> str:
 
 
 def _typed_percentage(text: str) -> float | None:
-    """The box is in per cent, so here a bare 0.5 is 0.5%."""
-    probability = typed_probability(f"{text}%" if read_number(f"{text}%") is not None else text)
+    probability = typed_probability(text)
     return None if probability is None else 100 * probability
 
 

@@ -28,7 +28,11 @@ def test_the_truth_appears_only_once_the_guess_is_locked(name, guessed, truth, v
 
 @pytest.mark.parametrize(
     ("typed", "shown"),
-    [("16.7", "16.7%"), ("16,7 %", "16.7%"), ("0.5", "0.5%"), ("1 in 6", "16.67%"), ("1/4", "25%")],
+    [
+        *((typed, "80%") for typed in ("0.8", "80", "80%", "4 in 5", "4/5", "4 to 1")),
+        ("16,7 %", "16.7%"),
+        ("0.5%", "0.5%"),
+    ],
 )
 def test_a_typed_guess_is_kept(typed, shown):
     widget = guess.Guess(guess.QUESTIONS["positive test"])

@@ -110,6 +110,15 @@ def test_keys_on_a_menu_stay_in_the_menu(gallery):
         expect(menu).to_be_focused()
 
 
+def test_choosing_a_count_keeps_the_chosen_prior(gallery):
+    cell, chosen = gallery("proportion"), "Never above 50%"
+    cell.get_by_role("combobox").select_option(chosen)
+    cell.get_by_role("button", name="200 of 300").click()
+    expect(cell.get_by_role("status")).to_have_text(
+        words_at(explore.proportion, "200 of 300", other_prior=chosen)[0]
+    )
+
+
 def test_controls_and_picture_agree_after_a_drag_and_a_click_on_a_busy_kernel(
     gallery, notebook, tmp_path
 ):

@@ -9,20 +9,16 @@ Each is a file in gallery/, loaded when it is first used.
 
 import pkgutil
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
 from bayeslab.explore import gallery
-
-if TYPE_CHECKING:
-    from bayeslab.explore.explorer import Explorer
 
 
 def __dir__() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(gallery.__path__)]
 
 
-def __getattr__(name: str) -> "Explorer":
+def __getattr__(name: str) -> Any:
     if name not in __dir__():
         raise AttributeError(f"There is no explorer {name!r}. Try: {', '.join(__dir__())}.")
-    explorer: Explorer = getattr(import_module(f"{gallery.__name__}.{name}"), name)
-    return explorer
+    return getattr(import_module(f"{gallery.__name__}.{name}"), name)

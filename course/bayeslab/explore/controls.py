@@ -185,6 +185,7 @@ def steps(first: float, last: float, step: float) -> list[float]:
     return [round(first + index * step, 9) for index in range(round((last - first) / step) + 1)]
 
 
+COUNTS = [*range(11), 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000]
 _RARE = [1 / n for n in (100_000, 50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200)]
 PROBABILITIES = [
     0,

@@ -104,9 +104,16 @@ for (const field of fields) {
 }
 
 for (const each of buttons) {
+  // Leaving a box redraws the form, which could move the button before the mouse comes up.
+  // So the focus moves only once the click is complete.
+  each.addEventListener("mousedown", (event) => event.preventDefault());
   each.addEventListener("click", () => {
+    each.focus();
     button = each.textContent;
-    if ("resets" in each.dataset) changes = {};
+    if ("resets" in each.dataset) {
+      const kept = each.dataset.keeps.split(" ");
+      changes = Object.fromEntries(Object.entries(changes).filter(([name]) => kept.includes(name)));
+    }
     send();
   });
 }

@@ -92,8 +92,9 @@ class Form(ipywidgets.VBox):
         self.frame.value = f'{view.html}<i hidden data-reply="{escape(json.dumps(reply))}"></i>'
 
 
-def preset_buttons(names: Iterable[str]) -> str:
-    """Buttons that each put every control back to its own starting values."""
+def preset_buttons(names: Iterable[str], kept: Iterable[str]) -> str:
+    """Buttons that each put every control but those `kept` back to its own starting values."""
+    resets = f'data-resets data-keeps="{" ".join(kept)}"'
     return "<span>Examples</span>" + "".join(
-        f'<button type="button" data-resets>{escape(name)}</button>' for name in names
+        f'<button type="button" {resets}>{escape(name)}</button>' for name in names
     )

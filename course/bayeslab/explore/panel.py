@@ -1,29 +1,28 @@
 """An explorer as a form: its presets are the buttons, and its picture is the view."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bayeslab.explore.drawing import Drawing
 from bayeslab.explore.form import Form, State, View, preset_buttons
 from bayeslab.explore.stories import Preset
 from bayeslab.figures.live import StillPicture, show_live
 from bayeslab.figures.svg import to_svg
 
-if TYPE_CHECKING:
-    from bayeslab.explore.explorer import Explorer
-
 
 class Panel(Form):
-    def __init__(self, explorer: "Explorer", start: Preset) -> None:
+    def __init__(self, explorer: Drawing, start: Preset) -> None:
         self._explorer = explorer
         self._starts: dict[str | None, Preset] = {None: start}
-        self._starts.update(explorer.presets.items())
+        kept = {name: start.values[name] for name in explorer.kept}
+        self._starts |= {name: preset.but(**kept) for name, preset in explorer.presets.items()}
         controls = {
             name: control.including(
                 preset.values[name] for preset in self._starts.values() if name in preset.values
             )
             for name, control in explorer.controls.items()
         }
-        super().__init__(controls, preset_buttons(explorer.presets))
+        super().__init__(controls, preset_buttons(explorer.presets, explorer.kept))
         self.add_class("bayeslab-explorer")
 
     def starting_values(self, button: str | None) -> dict[str, Any]:
@@ -33,10 +32,11 @@ class Panel(Form):
         explorer, story = self._explorer, self._starts[state.button].story
         canvas, sentence = explorer.picture(Preset(story, **state.values), state.width)
         labels = {name: self.controls[name].label.format_map(vars(story)) for name in state.values}
+        kept = {name: state.values[name] for name in explorer.kept}
         matching = (
             name
             for name, preset in explorer.presets.items()
-            if (preset.story, preset.values) == (story, state.values)
+            if (preset.story, preset.values | kept) == (story, state.values)
         )
         picture = to_svg(canvas, explorer.description)
         return View(picture, labels, state.button, sentence, lit=next(matching, None))

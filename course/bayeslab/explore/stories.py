@@ -38,6 +38,7 @@ TUMOURS = Story("tumours", "malignant", "benign")
 EMAILS = Story("emails", "spam", "legitimate", "“free”", "say “free”", "lack “free”", 1_000)
 PARTS = Story("parts", "faulty", "good", "flagged", "are flagged", "pass")
 PAYMENTS = Story("payments", "fraudulent", "honest", "alert", "raise an alert", "pass")
+SEEDS = Story("seeds", seen="sprout", unseen="do not sprout")
 
 DIAGNOSTIC_TEST = Preset(PATIENTS, prior=0.01, hit_rate=0.99, false_alarm_rate=0.05)
 SPAM = Preset(EMAILS, prior=0.4, hit_rate=0.3, false_alarm_rate=0.05)

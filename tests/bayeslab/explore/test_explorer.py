@@ -153,3 +153,10 @@ guess.ask("bank alert"); practice.frequency_trees(); concepts.ask(1)
     assert subprocess.check_output([sys.executable, "-c", script]).count(b"model_id") == 3 + len(
         dir(explore)
     )
+
+
+def test_choosing_a_count_leaves_the_prior_that_was_given_in_code():
+    start = explore.proportion.presets["2 of 3"].but(other_prior="Never above 50%")
+    reply = send(Panel(explore.proportion, start), "200 of 300")
+    assert reply["fields"]["other_prior"]["text"] == "Never above 50%"
+    assert reply["lit"] == "200 of 300"

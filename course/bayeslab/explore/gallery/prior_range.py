@@ -1,5 +1,3 @@
-import numpy as np
-
 from bayeslab.explore import words
 from bayeslab.explore.controls import PROBABILITIES, Slider, typed_probability
 from bayeslab.explore.explorer import explorer
@@ -9,17 +7,18 @@ from bayeslab.figures.canvas import Canvas
 from bayeslab.figures.palette import INK, MUTED, ORANGE, ORANGE_TINT
 from bayeslab.probability import probability_from_odds, to_odds
 
-CHANCES = [chance for chance in PROBABILITIES if 0.0001 <= chance <= 0.99]
+CHANCES = [chance for chance in PROBABILITIES if 0.00001 <= chance <= 0.99]
 RATIOS = [0.1, 0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 50, 100, 500, 1000, 5000]
-CURVE = np.logspace(-4, 0, 121).tolist()
-TICKS = {1e-4: "0.01%", 1e-3: "0.1%", 0.01: "1%", 0.1: "10%", 1: "100%"}
+CURVE = [10 ** (-step / 25) for step in range(125, -1, -1)]
+TICKS = {1e-5: "0.001%", 1e-4: "0.01%", 1e-3: "0.1%", 0.01: "1%", 0.1: "10%", 1: "100%"}
+NARROW_TICKS = TICKS | dict.fromkeys((1e-5, 1e-3, 0.1), "")
 
 PIPE = Story("pipes", "leak", sign="alarm")
 TRACE = Story("suspects", "guilty", sign="match")
 
 
 def _chance(label: str) -> Slider:
-    return Slider(label, CHANCES, words.percent, typed_probability)
+    return Slider(label, CHANCES, words.rate, typed_probability)
 
 
 @explorer(
@@ -32,7 +31,7 @@ def _chance(label: str) -> Slider:
     {
         "Water pipe": Preset(PIPE, ratio=12, one_end=0.01, other_end=0.05, act_above=0.1),
         "A match in court": Preset(
-            TRACE, ratio=5000, one_end=0.0001, other_end=0.1, act_above=0.99
+            TRACE, ratio=5000, one_end=1 / 20_001, other_end=1 / 51, act_above=0.99
         ),
     },
     height=306,
@@ -60,11 +59,11 @@ def prior_range(
     else:
         verdict, reason = "Do not act", "never above"
 
-    x = Scale(1e-4, 1, canvas.either(58, 46), canvas.right - 16, log=True)
+    x = Scale(1e-5, 1, canvas.either(58, 46), canvas.right - 16, log=True)
     plot = Plot(canvas, x, Scale(0, 1, *canvas.either((260, 66), (276, 106))))
     canvas.box(x(low), plot.y.end, x(high) - x(low), plot.y.start - plot.y.end, ORANGE_TINT)
     plot.y_axis(PERCENT_TICKS)
-    plot.x_axis(TICKS, "Prior, in steps of ten times")
+    plot.x_axis(canvas.either(TICKS, NARROW_TICKS), "Prior, in steps of ten times")
     plot.curve([x.low, x.high], [act_above, act_above], INK, 1, dashed=True)
     plot.curve(CURVE, map(after, CURVE), ORANGE, 2.5)
     for prior in low, high:

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.explore import words
-from bayeslab.explore.controls import Choice, Slider
+from bayeslab.explore.controls import COUNTS, Choice, Slider
 from bayeslab.explore.explorer import explorer
-from bayeslab.explore.stories import Preset, Story
+from bayeslab.explore.stories import SEEDS, Preset, Story
 from bayeslab.figures.axes import PERCENT_TICKS, Scale, ruler
 from bayeslab.figures.canvas import Canvas, Point
 from bayeslab.figures.palette import INK, MUTED, ORANGE, ORANGE_TINT
@@ -18,7 +18,6 @@ Column = NDArray[np.float64]  # an entry for each of RATES
 STEPS, DRAWN_POINTS = 1000, 64
 EDGES = np.sin(np.linspace(0, np.pi / 2, STEPS + 1)) ** 2
 RATES, WIDTHS = (EDGES[:-1] + EDGES[1:]) / 2, np.diff(EDGES)
-COUNTS = [*range(11), 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000]
 # The logarithm of each rate's density.
 FLAT = np.zeros(STEPS)
 PRIORS = {
@@ -28,7 +27,6 @@ PRIORS = {
     "Never above 50%": np.where(RATES < 0.5, 0, -np.inf),
 }
 
-SEEDS = Story("seeds", seen="sprout", unseen="do not sprout")
 BENIGN = Story("benign cases", seen="test positive", unseen="test negative")
 
 
@@ -68,6 +66,7 @@ def _preset(story: Story, successes: int, failures: int) -> Preset:
     },
     height=392,
     narrow_height=392,
+    kept=["other_prior"],
 )
 def proportion(
     canvas: Canvas, story: Story, successes: int, failures: int, other_prior: str
