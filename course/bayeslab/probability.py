@@ -47,7 +47,10 @@ def update(priors: Iterable[Number], likelihoods: Iterable[Number]) -> list[Numb
     joints = [prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)]
     p_evidence = sum(joints)
     if p_evidence == 0:
-        raise ValueError("This evidence is impossible under every hypothesis that has a chance.")
+        raise ValueError(
+            "This evidence is impossible under every hypothesis that has a chance. If the "
+            "likelihoods are long products, they may have underflowed to 0: add logarithms instead."
+        )
     return [joint / p_evidence for joint in joints]
 
 

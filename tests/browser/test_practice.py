@@ -27,14 +27,15 @@ def practise_with_help(page, cell):
     widget, feedback = cell.locator(".bl-practice"), cell.get_by_role("alert")
     expect(widget).to_contain_text(problem.story)
 
+    expect(widget.get_by_text(total.hint)).to_be_visible()
+
     widget.get_by_label(posterior.label).fill(number(posterior.methods["inverse_fallacy"]))
     widget.get_by_role("button", name="Check").click()
     expect(feedback).to_contain_text("Inverse fallacy")
 
-    # An answer that nothing explains opens a step above, and the cursor stays where it was.
     widget.get_by_label(posterior.label).fill("0.987654")
     page.keyboard.press("Enter")
-    expect(widget.get_by_text(total.hint)).to_be_visible()
+    expect(feedback).to_contain_text("no common mistake")
     expect(widget.get_by_label(posterior.label)).to_be_focused()
     widget.get_by_label(total.label).fill(number(total.answer))
     widget.get_by_label(posterior.label).fill(f"{posterior.answer:.3%}")
@@ -45,8 +46,33 @@ def practise_with_help(page, cell):
     expect(widget).to_contain_text(posterior.working)
     widget.get_by_role("button", name="New problem").click()
     expect(widget).not_to_contain_text(problem.story)
-    expect(widget.get_by_role("textbox")).to_have_count(1)
-    expect(widget.get_by_role("textbox")).to_have_value("")
+    expect(widget.get_by_role("textbox").last).to_have_value("")
+    expect(widget.get_by_text("without their hints")).to_be_visible()
+
+
+def click_slowly(button, reply):
+    """The kernel answers the box that the click has left before the mouse comes up."""
+    button.hover()
+    button.page.mouse.down()
+    reply()
+    button.page.mouse.up()
+
+
+def ask_for_the_solution_straight_after_typing(cell):
+    cell.locator(".bl-practice").get_by_role("textbox").fill("0.987654")
+    checked = expect(cell.get_by_role("alert")).to_be_visible
+    click_slowly(cell.get_by_role("button", name="Worked solution"), checked)
+    expect(cell.locator("ol:visible")).to_have_count(1)
+
+
+def correct_a_guess_and_click(page, cell):
+    box = cell.get_by_label("type a value")
+    box.fill("lots")
+    box.press("Enter")
+    expect(cell.get_by_role("alert")).to_be_visible()
+    box.fill("0.8")
+    click_slowly(cell.get_by_role("button"), lambda: page.wait_for_timeout(500))
+    expect(cell.locator(".bayeslab-bar").first).to_have_text("Your guess80%")
 
 
 def fill_in_a_tree_by_keyboard(page, cell):
@@ -73,6 +99,8 @@ def test_a_student_guesses_and_practises(lab, page):
         "from bayeslab import guess, practice\nguess.ask('positive test')",
         f"practice.posteriors(seed={SEED})",
         f"practice.frequency_trees(seed={SEED})",
+        f"practice.review(seed={SEED})",
+        "guess.ask('three seeds')",
     )
     notebook = lab.open(page, "practice.ipynb")
     try:
@@ -80,5 +108,7 @@ def test_a_student_guesses_and_practises(lab, page):
         guess_by_keyboard(page, notebook.cell(0))
         practise_with_help(page, notebook.cell(1))
         fill_in_a_tree_by_keyboard(page, notebook.cell(2))
+        ask_for_the_solution_straight_after_typing(notebook.cell(3))
+        correct_a_guess_and_click(page, notebook.cell(4))
     finally:
         notebook.shut_down()

@@ -32,6 +32,7 @@ class ConceptQuestion:
     section: str  # the heading to reread
     text: str
     options: list[Option]
+    part: int = 1  # of a chapter that has several
 
 
 def read_questions(chapter: int) -> list[ConceptQuestion]:
@@ -45,6 +46,7 @@ def read_questions(chapter: int) -> list[ConceptQuestion]:
             table["section"],
             table["text"],
             [Option(ascii_uppercase[place], **each) for place, each in enumerate(table["options"])],
+            table.get("part", 1),
         )
         for name, table in tables.items()
     ]

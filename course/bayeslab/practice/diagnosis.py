@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bayeslab import diagnosis
-from bayeslab.answers import Form, read_number
+from bayeslab.answers import Form, read_number, says_unknown
 from bayeslab.practice.problem import Problem, Step
 from bayeslab.rounding import is_rounded, is_same, is_shortened
 from bayeslab.working import can_be_followed
@@ -45,7 +45,7 @@ def judge_steps(problem: Problem, answers: Sequence[str]) -> dict[int, Verdict]:
         if verdict.outcome is not Outcome.RIGHT:
             wrong.add(step.key)
             if diagnose(problem, step, typed, (v for _, v in followed)).outcome is Outcome.RIGHT:
-                verdict = Verdict(Outcome.FOLLOWS, "Rightly worked from an earlier answer.")
+                verdict = Verdict(Outcome.FOLLOWS, "Right method, but from a wrong earlier answer.")
         found[index] = verdict
         if number is not None and can_be_followed(number, step.form):
             stated[step.key] = number
@@ -54,9 +54,18 @@ def judge_steps(problem: Problem, answers: Sequence[str]) -> dict[int, Verdict]:
 
 def diagnose(problem: Problem, step: Step, typed: str, also_right: Iterable[float] = ()) -> Verdict:
     """Judge what was typed for one step. The message never holds the answer."""
+    if says_unknown(typed):
+        if step.why_unknown:
+            return Verdict(Outcome.RIGHT, "Right.")
+        return _wrong("The problem gives enough to find this. Look again at each of its figures.")
     number = read_number(typed)
     if number is None:
-        return _wrong("Type one number, such as 0.25, 25%, 1/4 or 1,200.")
+        return _wrong("Type one number, such as 0.25, 25%, 1/4 or 1,200. Or type “unknown”.")
+    if step.why_unknown:
+        return _wrong(
+            "List the figures that this needs, and find each one in the problem. "
+            "Did you assume one that is not there?"
+        )
     if step.is_odds and _AS_A_SHARE.search(typed):
         return _wrong(
             "That is written as a probability: a part of the whole. Odds compare the cases in "
@@ -95,7 +104,9 @@ def diagnose(problem: Problem, step: Step, typed: str, also_right: Iterable[floa
             return _wrong("That is close, but a count is exact. Check your arithmetic.")
         return Verdict(Outcome.RIGHT, "Right.")
     for other in problem.steps:
-        if other is not step and is_shortened(number, other.answer, other.figures):
+        if other is step or other.why_unknown:
+            continue
+        if is_shortened(number, other.answer, other.figures):
             return _wrong(f"That number belongs to another step: “{other.label}”.")
     if finding:
         return _wrong(finding.message)

@@ -1,8 +1,9 @@
 """A practice problem: a story, and the steps that lead to its answer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import nan
 from random import Random
 
 from bayeslab.answers import Form
@@ -32,6 +33,13 @@ class Step:
     name: str = ""  # by which a later step's formula refers to this one
     # The answer from earlier steps. A parameter has a default if a problem may lack that step.
     formula: Callable[..., float] | None = None
+    why_unknown: str = ""  # if the story gives too little, so that the answer is "unknown"
+
+    def unknown(self, why: str) -> "Step":
+        """This step, in a story that leaves out a figure that it needs."""
+        return replace(
+            self, answer=nan, working="", methods={}, uses=(), formula=None, why_unknown=why
+        )
 
     @property
     def key(self) -> str:
@@ -58,6 +66,8 @@ class Step:
 
         Two methods that give exactly the same value are let pass, since both are then named.
         """
+        if self.why_unknown:
+            return False
         if any(TOO_CLOSE in key for key in self.methods):
             return True
         wrong = self.part.wrong_values(self.answer)

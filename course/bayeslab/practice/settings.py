@@ -130,12 +130,15 @@ class Scene:
         return f"Of all the {self.things}, {percent(self.p)} are {self.yes}."
 
     def in_rates(self, random: Random) -> str:
-        """The three givens, in one of the ways that people really state them."""
+        return f"{self.base_rate()} {self.test_rates(random)}"
+
+    def test_rates(self, random: Random) -> str:
+        """The check's two rates, in one of the ways that people really state them."""
         h, f, yes, no, things = self.h, self.f, self.yes, self.no, self.things
         rule = f"Those that seem {yes} are {self.seen}."
         wordings = (
-            f"Of the {yes} {things}, {percent(h)} are {self.seen}; "
-            f"so are {percent(f)} of the {no} ones.",
+            f"Of the {yes} {things}, {percent(h)} are {self.seen}. "
+            f"Of the {no} ones, {percent(f)} are {self.seen}.",
             f"{rule} The check is right for {percent(h)} of {yes} {things} "
             f"and for {percent(self.specificity)} of {no} ones.",
             f"By mistake, {percent(f)} of {no} {things} are {self.seen} "
@@ -145,7 +148,7 @@ class Scene:
             f"{rule} The check has a sensitivity of {percent(h)} "
             f"and a specificity of {percent(self.specificity)}.",
         )
-        return f"{self.base_rate()} {random.choice(wordings)}"
+        return random.choice(wordings)
 
     def in_counts(self) -> str:
         return (

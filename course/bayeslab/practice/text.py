@@ -14,10 +14,13 @@ def solution(problem: Problem) -> str:
     items, said = [], set()
     for step in problem.steps:
         lines = [step.hint, *(line for line in step.uses if line not in said)]
-        said |= {*step.uses, step.result}
+        if step.why_unknown:
+            result = f"<b>unknown</b>. {escape(step.why_unknown)}"
+        else:
+            said |= {*step.uses, step.result}
+            result = f"{escape(step.working)} = <b>{number(step.answer)}</b>"
         items.append(
-            f"<li>{'<br>'.join(map(escape, lines))}<br><i>{escape(step.label)}</i>: "
-            f"{escape(step.working)} = <b>{number(step.answer)}</b></li>"
+            f"<li>{'<br>'.join(map(escape, lines))}<br><i>{escape(step.label)}</i>: {result}</li>"
         )
     return f"<ol>{''.join(items)}</ol>"
 
@@ -31,5 +34,5 @@ def on_paper(problem: Problem) -> str:
         f"{statement(problem)}{paper}"
         f"<details><summary>Hint</summary><p>{escape(problem.steps[0].hint)}</p></details>"
         f"<details><summary>Worked solution</summary>{solution(problem)}</details>"
-        "<p><i>Run the notebook for fresh problems, and to have your answers checked.</i></p>"
+        "<p><i>Run the notebook for new problems, and to check your answers.</i></p>"
     )

@@ -1,6 +1,7 @@
 """The widget in which a student answers one problem after another."""
 
 from collections.abc import Callable, Iterator
+from enum import IntEnum
 from html import escape
 
 import ipywidgets
@@ -23,6 +24,21 @@ _MARKS = {
     Outcome.UNEXPLAINED: "bl-wrong",
 }
 _STYLE = read_asset("practice/widget.css")
+
+
+class Support(IntEnum):
+    """How much of a problem is shown before the student asks."""
+
+    NONE = 0
+    STEPS = 1
+    HINTS = 2
+
+
+_NOTES = {
+    Support.HINTS: "The steps and their hints are shown. They go away as you solve problems.",
+    Support.STEPS: "The steps are shown, without their hints.",
+    Support.NONE: "Now plan the steps yourself. Press Hint to open one.",
+}
 
 
 class Row(ipywidgets.VBox):
@@ -49,16 +65,24 @@ class Row(ipywidgets.VBox):
 
 
 class Practice(ipywidgets.VBox):
-    """Asks only for the final answer at first. Each hint opens one more step to fill in."""
+    """One problem after another, with support that fades.
 
-    def __init__(self, problems: Iterator[Problem]) -> None:
+    A problem solved without asking for help takes away one level of support. Opening the worked
+    solution of an unsolved problem puts one back. Each hint opens one more step.
+
+    A click on a button first leaves the box, which checks it. So a check must change nothing above
+    the buttons: they would move, and the click would be lost.
+    """
+
+    def __init__(self, problems: Iterator[Problem], support: Support = Support.HINTS) -> None:
         self._problems = problems
         self._spare_rows: list[Row] = []
         self._resetting = False
         self.solved = 0
+        self.support = support
         self.statement, self.feedback, self.solution = (ipywidgets.HTML() for _ in range(3))
         self._root = ipywidgets.HTML().add_class("bl-root")
-        self._tally = ipywidgets.HTML().add_class("bl-tally")
+        self._tally = ipywidgets.HTML("0 solved").add_class("bl-tally")
         self.board = ipywidgets.VBox()
         self.check_button = _button("Check", self.check, button_style="primary")
         self.hint_button = _button("Hint", self.give_hint)
@@ -83,8 +107,11 @@ class Practice(ipywidgets.VBox):
         steps = self.problem.steps
         self._spare_rows += [Row(self._answered) for _ in steps[len(self._spare_rows) :]]
         self.rows = self._spare_rows[: len(steps)]
-        self._hinted: set[int] = set()
-        self._finished = False
+        # A tree always shows its steps, and has no room for hints beside them.
+        fades = not self.problem.tree_root
+        self._shows_steps = self.support >= Support.STEPS or not fades
+        self._hinted = set(range(len(steps)) if fades and self.support is Support.HINTS else ())
+        self._finished = self._was_helped = False
         self._checked: list[str] | None = None
         _set_class(self.board, "bl-tree", bool(self.problem.tree_root))
         self.board.children = [self._root, *self.rows] if self.problem.tree_root else self.rows
@@ -93,10 +120,12 @@ class Practice(ipywidgets.VBox):
         for row, step in zip(self.rows, steps, strict=True):
             row.reset(step)
         self._resetting = False
-        self.statement.value = text.statement(self.problem)
+        for index in self._hinted:
+            self.rows[index].hint.value = escape(steps[index].hint)
+        self.statement.value = text.statement(self.problem) + (self._note() if fades else "")
         self._root.value = escape(self.problem.tree_root)
         self.feedback.value = self.solution.value = ""
-        self.hint_button.disabled = False
+        self.hint_button.disabled = len(self._hinted) == len(steps)
 
     def check(self) -> None:
         """Mark every box that is filled in, and explain the first that is wrong."""
@@ -122,6 +151,7 @@ class Practice(ipywidgets.VBox):
         waiting = [index for index in range(len(self.rows)) if index not in done | self._hinted]
         if waiting:
             self._hinted.add(waiting[0])
+            self._was_helped = True
             step = self.problem.steps[waiting[0]]
             if self.problem.tree_root:
                 self._say(f"Hint for “{step.label}”: {step.hint}")
@@ -131,8 +161,14 @@ class Practice(ipywidgets.VBox):
         self.hint_button.disabled = len(waiting) <= 1
 
     def show_solution(self) -> None:
+        if not self._finished:
+            self.support = Support(min(self.support + 1, Support.HINTS))
         self._finished = True
         self.solution.value = f"<p><b>Worked solution</b></p>{text.solution(self.problem)}"
+
+    def _note(self) -> str:
+        support = _NOTES[self.support] if len(self.rows) > 1 else ""
+        return f'<p class="bl-note">{support} If too little is given, type “unknown”.</p>'
 
     def _answered(self) -> None:
         if not self._resetting:
@@ -146,9 +182,8 @@ class Practice(ipywidgets.VBox):
         message = verdict.message
         if len(self.open_rows) > 1:
             message = f"{self.problem.steps[index].label}: {message}"
-        elif verdict.outcome is Outcome.UNEXPLAINED:
-            self.give_hint()
-            message += " Go step by step to find the mistake: the first step is now open above."
+        if verdict.outcome is Outcome.UNEXPLAINED and not self.hint_button.disabled:
+            message += " Press Hint for help."
         if any(each.outcome is Outcome.FOLLOWS for each in verdicts.values()):
             message += (
                 "\nA step marked → has the right method, but starts from a wrong number. "
@@ -163,8 +198,12 @@ class Practice(ipywidgets.VBox):
         if not self._finished:
             self.solved += 1
             self._tally.value = f"{self.solved} solved"
+            if not self._was_helped:
+                self.support = Support(max(self.support - 1, Support.NONE))
         self._finished = True
-        self._say("Right. Compare your way with the worked solution, or try another.", "bl-right")
+        why = self.problem.steps[-1].why_unknown
+        advice = why or "Compare your method with the worked solution, or try a new problem."
+        self._say(f"Right. {advice}", "bl-right")
 
     def _say(self, message: str, tone: str = "") -> None:
         self._checked = None
@@ -172,7 +211,7 @@ class Practice(ipywidgets.VBox):
 
     @property
     def open_rows(self) -> list[Row]:
-        if self.problem.tree_root:
+        if self._shows_steps:
             return self.rows
         return [self.rows[index] for index in sorted({*self._hinted, len(self.rows) - 1})]
 

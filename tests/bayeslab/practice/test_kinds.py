@@ -128,7 +128,7 @@ def test_every_wording_states_the_same_three_givens():
     base = "Of all the bottles, 4% are cracked. "
     rule = "Those that seem cracked are rejected."
     assert {scene.in_rates(Random(seed)).removeprefix(base) for seed in range(40)} == {
-        "Of the cracked bottles, 85% are rejected; so are 10% of the undamaged ones.",
+        "Of the cracked bottles, 85% are rejected. Of the undamaged ones, 10% are rejected.",
         f"{rule} The check is right for 85% of cracked bottles and for 90% of undamaged ones.",
         "By mistake, 10% of undamaged bottles are rejected and 15% of cracked ones are passed.",
         "The probability of being rejected is 0.1 for undamaged bottles and 0.85 for cracked ones.",

@@ -1,6 +1,6 @@
 """The kinds of practice problem, with a module for each chapter. A mix runs from easy to hard."""
 
-from bayeslab.practice.kinds import alerts, combining, lab, odds, priors, theorem
+from bayeslab.practice.kinds import alerts, combining, lab, odds, priors, theorem, unknown
 
 TREES = (theorem.frequency_tree,)
 POSTERIORS = (
@@ -31,10 +31,20 @@ COMBINING = (
     combining.smoothed_word,
 )
 LAB = (lab.study_to_the_field, lab.reading_on_two_bells, lab.claims_against_outcomes)
-PRIORS = (
+CHOOSING_PRIORS = (
     priors.match_in_court,
-    priors.next_from_a_flat_prior,
     priors.prior_from_the_right_class,
     priors.break_even_prior,
-    priors.next_from_two_rates,
 )
+PROPORTIONS = (priors.next_from_a_flat_prior, priors.next_from_two_rates)
+PRIORS = CHOOSING_PRIORS + PROPORTIONS
+
+# By chapter, the kinds that give too little.
+UNKNOWN = {
+    1: (unknown.no_false_positive_rate,),
+    2: (unknown.negative_from_a_positive_ratio, unknown.ratio_without_a_prior),
+    3: (unknown.no_base_rate,),
+    4: (unknown.checks_that_may_share_errors,),
+    5: (unknown.study_without_a_prevalence,),
+    6: (unknown.match_among_how_many, unknown.two_rates_without_a_prior),
+}

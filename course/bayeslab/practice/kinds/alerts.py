@@ -41,8 +41,8 @@ def negative_predictive_value(random: Random) -> Problem:
     right, missed = true_negatives(s), misses(s)
     problem = s.problem(
         _weekly(s, random),
-        f"What is the negative predictive value: the share of the {s.things} {s.unseen} "
-        f"that really are {s.no}?",
+        f"What is the negative predictive value: of the {s.things} that are {s.unseen}, "
+        f"what share really are {s.no}?",
         right,
         missed,
         Step(
@@ -97,8 +97,8 @@ def cost_of_errors(random: Random) -> Problem:
             "Pounds a week",
             Form.SIGNED,
             s.false_positives * alert_cost + missed.answer * miss_cost,
-            f"Multiply the {s.no} {s.things} that are {s.seen} by their cost, and the {s.yes} "
-            f"ones that are {s.unseen} by theirs. Then add.",
+            f"Multiply the {s.no} {s.things} that are {s.seen} by their cost. Do the same for "
+            f"the {s.yes} ones that are {s.unseen}. Then add.",
             f"{s.false_positives:,} × {alert_cost:,} + {missed.answer:,} × {miss_cost:,}",
             alerts.cost(s.n, s.p, s.h, s.f, alert_cost, miss_cost),
             formula=lambda false, missed: false * alert_cost + missed * miss_cost,

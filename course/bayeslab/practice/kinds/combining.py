@@ -63,9 +63,9 @@ def two_checks(random: Random) -> Problem:
     )
     wrong = combining.independent_ratio(s.h, s.f, ratio2)
     return s.problem(
-        f"{s.in_rates(random)} {_second_check(s, h2, f2)} The two checks are independent, "
+        f"{s.in_rates(random)} {second_check(s, h2, f2)} The two checks are independent, "
         f"both among {s.yes} {s.things} and among {s.no} ones.",
-        _ask_after_both(s),
+        ask_after_both(s),
         prior_odds(s),
         *_together(first, second, wrong),
         posterior_odds(s, ratio * ratio2, wrong),
@@ -103,19 +103,11 @@ def checks_that_share_errors(random: Random) -> Problem:
     givens = s.h / s.f, h2 / f2, h_both, f_both
     ratio = h_both / f_both
     return s.problem(
-        f"{s.in_rates(random)} {_second_check(s, h2, f2)} Records show that both checks flag "
+        f"{s.in_rates(random)} {second_check(s, h2, f2)} Records show that both checks flag "
         f"{percent(h_both)} of {s.yes} {s.things} and {percent(f_both)} of {s.no} ones.",
-        _ask_after_both(s),
+        ask_after_both(s),
         prior_odds(s),
-        Step(
-            "Ratio of the two together",
-            Form.SIGNED,
-            ratio,
-            "The checks are not independent. Treat “flagged by both” as one piece of evidence.",
-            f"{number(h_both)} / {number(f_both)}",
-            combining.joint_ratio(*givens),
-            name="ratio",
-        ),
+        ratio_of_both(h_both, f_both, combining.joint_ratio(*givens)),
         posterior_odds(s, ratio, combining.joint_ratio(*givens)),
         probability(s, ratio, combining.after_joint(s.p, *givens), _BOTH),
     )
@@ -177,7 +169,7 @@ def bayes_table(random: Random) -> Problem:
         ),
     )
     return Problem(
-        f"{opening} A month's {things} divide like this: {rows}.",
+        f"{opening} This is where one month's {things} come from: {rows}.",
         f"One of the {things} is {sign}. What is the probability that it came from {names[row]}?",
         steps,
         names[row],
@@ -224,14 +216,26 @@ def smoothed_word(random: Random) -> Problem:
     )
 
 
-def _second_check(s: Scene, h: float, f: float) -> str:
+def ratio_of_both(h_both: float, f_both: float, methods: Values) -> Step:
+    return Step(
+        "Ratio of the two together",
+        Form.SIGNED,
+        h_both / f_both,
+        "The checks are not independent. Treat “flagged by both” as one piece of evidence.",
+        f"{number(h_both)} / {number(f_both)}",
+        methods,
+        name="ratio",
+    )
+
+
+def second_check(s: Scene, h: float, f: float) -> str:
     return (
         f"There is also {s.setting.second_check}, which flags {percent(h)} of {s.yes} "
         f"{s.things} and {percent(f)} of {s.no} ones."
     )
 
 
-def _ask_after_both(s: Scene) -> str:
+def ask_after_both(s: Scene) -> str:
     return f"Both checks flag the same {s.thing}. What is the probability that it is {s.yes}?"
 
 

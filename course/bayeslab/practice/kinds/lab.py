@@ -22,7 +22,7 @@ def study_to_the_field(random: Random) -> Problem:
     return s.problem(
         f"In a trial on {cases} {s.yes} and {controls} {s.no} {s.things}, {hits} of the first "
         f"group and {false_hits} of the second were {s.seen}. The check is now in everyday use, "
-        f"where {percent(s.p)} of {s.things} are {s.yes}. Suppose that its two rates carry over.",
+        f"where {percent(s.p)} of {s.things} are {s.yes}. Its two rates stay the same.",
         s.ask_posterior(s.seen),
         *measured_rates(s, *study),
         replace(joint(s), uses=(s.priors,), formula=lambda h: h * s.p),
@@ -41,17 +41,17 @@ def reading_on_two_bells(random: Random) -> Problem:
     wrong = lab.density_ratio(reading, high, low)
     misjudged = {key: wrong[key] for key in wrong if key.startswith(("spread", "area"))}
     return s.problem(
-        f"{s.base_rate()} The check gives each a score. Scores follow a bell curve with mean "
-        f"{high[0]} and standard deviation {high[1]} for {s.yes} {s.things}, and one with mean "
-        f"{low[0]} and standard deviation {low[1]} for {s.no} ones.",
+        f"{s.base_rate()} The check gives each {s.thing} a score. For {s.yes} {s.things}, scores "
+        f"follow a bell curve with mean {high[0]} and standard deviation {high[1]}. For {s.no} "
+        f"ones, the mean is {low[0]} and the standard deviation is {low[1]}.",
         f"One {s.thing} scores {reading}. What is the probability that it is {s.yes}?",
         prior_odds(s),
         Step(
             "Likelihood ratio",
             Form.SIGNED,
             ratio,
-            f"Divide the height of the {s.yes} curve at {reading} by that of the {s.no} one. "
-            "In Python a height is statistics.NormalDist(mean, sd).pdf(score).",
+            f"Find the height of each curve at {reading}. Divide the height for “{s.yes}” by the "
+            f"height for “{s.no}”. In Python a height is NormalDist(mean, sd).pdf(score).",
             f"{number(heights[0])} / {number(heights[1])}",
             wrong,
             uses=tuple(
@@ -89,7 +89,7 @@ def claims_against_outcomes(random: Random) -> Problem:
             name="expected",
         ),
         Step(
-            "Errors made for each one expected",
+            "Errors made ÷ errors expected",
             Form.SIGNED,
             errors / expected,
             "Count the errors that it really made, and divide by the number expected.",
@@ -99,8 +99,8 @@ def claims_against_outcomes(random: Random) -> Problem:
         ),
     )
     return Problem(
-        f"{setting.opening} On held-out data, a classifier says of {n} {things} that each is "
-        f"{percent(claimed)} likely to be {yes}. In fact {n - errors} of them are.",
-        "How many errors did it make for each one that a calibrated classifier would expect?",
+        f"{setting.opening} On held-out data, a classifier picks out {n} {things}. It says that "
+        f"each is {percent(claimed)} likely to be {yes}. In fact {n - errors} of them are {yes}.",
+        "How many times as many errors did it make as it expected to make?",
         steps,
     )

@@ -14,8 +14,8 @@ from bayeslab.quantities import Values, odds
 
 def odds_from_a_ratio(random: Random) -> Problem:
     s, ratio = Scene.draw(random), random.randint(3, 30)
-    question = f"One {s.thing} is {s.seen}. What are the odds in favour of its being {s.yes}?"
-    return s.problem(_in_a_ratio(s, ratio), question, prior_odds(s), posterior_odds(s, ratio))
+    question = f"One {s.thing} is {s.seen}. What are the odds that it is {s.yes}?"
+    return s.problem(in_a_ratio(s, ratio), question, prior_odds(s), posterior_odds(s, ratio))
 
 
 def probability_from_rates(random: Random) -> Problem:
@@ -37,7 +37,8 @@ def ratio_from_counts(random: Random) -> Problem:
     counts_compared = {"counts_for_rates": s.true_positives / s.false_positives}
     return s.problem(
         s.in_counts(),
-        f"What is the likelihood ratio of being {s.seen}, in favour of being {s.yes}?",
+        f"One {s.thing} is {s.seen}. What is the likelihood ratio of that result, "
+        f"in favour of “{s.yes}”?",
         *measured_rates(s, s.true_positives, s.with_h, s.false_positives, s.without_h),
         replace(
             ratio, methods=ratio.methods | counts_compared, uses=(), formula=lambda h, f: h / f
@@ -64,7 +65,7 @@ def negative_result(random: Random) -> Problem:
 def weight_of_evidence(random: Random) -> Problem:
     s, ratio = Scene.draw(random), random.randint(3, 30)
     return s.problem(
-        _in_a_ratio(s, ratio),
+        in_a_ratio(s, ratio),
         f"One {s.thing} is {s.seen}. What are the log-odds, in base 10, that it is {s.yes}?",
         Step(
             "Prior log-odds",
@@ -102,7 +103,7 @@ def prior_odds(s: Scene) -> Step:
         "Prior odds",
         Form.SIGNED,
         to_odds(s.p),
-        f"Before any check, how do the {s.yes} {s.things} compare with the {s.no} ones?",
+        f"Before any check, divide the share of {s.yes} {s.things} by the share of {s.no} ones.",
         f"{number(s.p)} / {number(1 - s.p)}",
         odds.prior_odds(s.p),
         uses=(s.priors,),
@@ -192,7 +193,7 @@ def measured_rates(s: Scene, hits: int, cases: int, false_hits: int, controls: i
     ]
 
 
-def _in_a_ratio(s: Scene, ratio: int) -> str:
+def in_a_ratio(s: Scene, ratio: int) -> str:
     return (
         f"{s.base_rate()} The chance of being {s.seen} is {ratio} times as high "
         f"for {s.yes} {s.things} as for {s.no} ones."

@@ -9,7 +9,7 @@ from bayeslab.practice.kinds.odds import positive_ratio, posterior_odds, prior_o
 from bayeslab.practice.problem import Problem, Step
 from bayeslab.practice.settings import Scene
 from bayeslab.practice.wording import number, percent
-from bayeslab.probability import probability_from_odds, to_odds
+from bayeslab.probability import probability_from_odds, to_odds, update
 from bayeslab.quantities import odds, priors
 
 
@@ -82,7 +82,7 @@ def break_even_prior(random: Random) -> Problem:
             "Posterior odds needed",
             Form.SIGNED,
             needed,
-            "Start from the end: turn the probability at which you would just act into odds.",
+            "Start from the end. Turn the probability that is needed for a closer look into odds.",
             f"{number(act_above)} / (1 − {number(act_above)})",
             {
                 key: value
@@ -96,7 +96,7 @@ def break_even_prior(random: Random) -> Problem:
             "Break-even prior odds",
             Form.SIGNED,
             needed / ratio,
-            "The evidence multiplies the odds by its ratio. Undo that.",
+            "The evidence multiplies the odds by its ratio. To go backwards, divide by the ratio.",
             f"{number(needed)} / {ratio}",
             priors.break_even_odds(act_above, ratio),
             is_odds=True,
@@ -141,8 +141,9 @@ def match_in_court(random: Random) -> Problem:
     )
     return Problem(
         f"{opening} The guilty person has {match}. So does 1 innocent person in {one_in}. "
-        f"The first man whom the police check is a match. Before that, {others:,} other people "
-        "were each as likely as he was to have done it. They have not been checked.",
+        f"The first man whom the police check is a match. There are {others:,} other people who "
+        "could have done it, and none has been checked. Before the match, each of them was as "
+        "likely to be guilty as he was.",
         "With no other evidence, what is the probability that he is guilty?",
         steps,
         "guilty",
@@ -173,64 +174,91 @@ def next_from_a_flat_prior(random: Random) -> Problem:
 
 
 def next_from_two_rates(random: Random) -> Problem:
-    source = random.choice(SOURCES)
-    yes, no = source.states
-    rates = random.choice((0.7, 0.75, 0.8, 0.9)), random.choice((0.2, 0.3, 0.4, 0.5))
-    better = random.choice((0.2, 0.3, 0.4, 0.6, 0.7, 0.8))
-    weights, successes, failures = (better, 1 - better), random.randint(2, 3), random.randint(1, 2)
-    trials = successes + failures
-    results = random.sample([yes] * successes + [no] * failures, trials)
-    likelihoods = [rate**successes * (1 - rate) ** failures for rate in rates]
-    joints = [weight * chance for weight, chance in zip(weights, likelihoods, strict=True)]
-    posterior, high, low = joints[0] / sum(joints), *map(number, rates)
-    steps = [
-        Step(
-            f"P(these results | rate {percent(rate)})",
-            Form.PROBABILITY,
-            likelihoods[row],
-            f"Multiply the chances of the results, in this order, for a rate of {percent(rate)}.",
-            " × ".join(number(rate) if r == yes else f"(1 − {number(rate)})" for r in results),
-            priors.grid_likelihood(rates, row, successes, trials),
-            name=("if_high", "if_low")[row],
+    record = Record.draw(random)
+    source, (high, low) = record.source, record.rates
+    return record.problem(
+        f"For {percent(record.better)} of {source.name}s, {percent(high)} of {source.things} are "
+        f"{source.states[0]}. For the other {percent(1 - record.better)}, only {percent(low)} are."
+    )
+
+
+class Record(NamedTuple):
+    """The first results from a source that has one of two rates."""
+
+    source: Source
+    rates: tuple[float, float]
+    better: float  # the prior of the first rate
+    results: list[str]
+
+    @classmethod
+    def draw(cls, random: Random) -> "Record":
+        source = random.choice(SOURCES)
+        yes, no = source.states
+        rates = random.choice((0.7, 0.75, 0.8, 0.9)), random.choice((0.2, 0.3, 0.4, 0.5))
+        better = random.choice((0.2, 0.3, 0.4, 0.6, 0.7, 0.8))
+        results = [yes] * random.randint(2, 3) + [no] * random.randint(1, 2)
+        return cls(source, rates, better, random.sample(results, len(results)))
+
+    @property
+    def likelihoods(self) -> list[float]:
+        successes, failures = map(self.results.count, self.source.states)
+        return [rate**successes * (1 - rate) ** failures for rate in self.rates]
+
+    def problem(self, two_kinds: str) -> Problem:
+        source = self.source
+        return Problem(
+            f"{source.opening} Suppose that there are just two kinds. {two_kinds} You pick one "
+            f"{source.name} at random. Its first {source.things} are: {', '.join(self.results)}. "
+            "Once the kind is known, the results are independent.",
+            f"What is the probability that the next one is {source.states[0]}?",
+            self._steps(),
+            f"rate {percent(self.rates[0])}",
+            "these results",
         )
-        for row, rate in enumerate(rates)
-    ]
-    first, second = (
-        f"{number(w)} × {number(c)}" for w, c in zip(weights, likelihoods, strict=True)
-    )
-    wrong = priors.grid_posterior(weights, rates, 0, successes, trials)
-    steps += [
-        Step(
-            f"P(rate {percent(rates[0])} | these results)",
-            Form.PROBABILITY,
-            posterior,
-            "Multiply each likelihood by its prior, and divide this rate's product by the total.",
-            f"{first} / ({first} + {second})",
-            # With two rows, the other row is the complement, and leaving it out gives 1.
-            {key: value for key, value in wrong.items() if "hypothesis" not in key},
-            name="p_high",
-            formula=lambda if_high, if_low: (
-                better * if_high / (better * if_high + (1 - better) * if_low)
+
+    def _steps(self) -> list[Step]:
+        source, rates, better, results = self
+        yes, likelihoods, weights = source.states[0], self.likelihoods, (better, 1 - better)
+        successes, trials = results.count(yes), len(results)
+        posterior, high, low = update(weights, likelihoods)[0], *map(number, rates)
+        steps = [
+            Step(
+                f"P(these results | rate {percent(rate)})",
+                Form.PROBABILITY,
+                likelihoods[row],
+                f"Suppose that the rate is {percent(rate)}. Multiply the chances of the results.",
+                " × ".join(number(rate) if r == yes else f"(1 − {number(rate)})" for r in results),
+                priors.grid_likelihood(rates, row, successes, trials),
+                name=("if_high", "if_low")[row],
+            )
+            for row, rate in enumerate(rates)
+        ]
+        first, second = (
+            f"{number(w)} × {number(c)}" for w, c in zip(weights, likelihoods, strict=True)
+        )
+        wrong = priors.grid_posterior(weights, rates, 0, successes, trials)
+        steps += [
+            Step(
+                f"P(rate {percent(rates[0])} | these results)",
+                Form.PROBABILITY,
+                posterior,
+                "Multiply each likelihood by its prior. Divide this rate's product by the total.",
+                f"{first} / ({first} + {second})",
+                # With two rows, the other row is the complement, and leaving it out gives 1.
+                {key: value for key, value in wrong.items() if "hypothesis" not in key},
+                name="p_high",
+                formula=lambda if_high, if_low: (
+                    better * if_high / (better * if_high + (1 - better) * if_low)
+                ),
             ),
-        ),
-        Step(
-            f"P(the next is {yes})",
-            Form.PROBABILITY,
-            posterior * rates[0] + (1 - posterior) * rates[1],
-            "Either rate may be the true one. Weight each by its posterior, and add.",
-            f"{number(posterior)} × {high} + (1 − {number(posterior)}) × {low}",
-            priors.grid_next(weights, rates, successes, trials),
-            formula=lambda p_high: p_high * rates[0] + (1 - p_high) * rates[1],
-        ),
-    ]
-    return Problem(
-        f"{source.opening} Suppose that there are just two kinds. For {percent(weights[0])} of "
-        f"{source.name}s, {percent(rates[0])} of {source.things} are {yes}. For the other "
-        f"{percent(weights[1])}, only {percent(rates[1])} are. You pick one {source.name} at "
-        f"random. Its first {source.things} are: {', '.join(results)}. "
-        "Given the kind, the results are independent.",
-        f"What is the probability that the next one is {yes}?",
-        steps,
-        f"rate {percent(rates[0])}",
-        "these results",
-    )
+            Step(
+                f"P(the next is {yes})",
+                Form.PROBABILITY,
+                posterior * rates[0] + (1 - posterior) * rates[1],
+                "Either rate may be the true one. Multiply each by its posterior, and add.",
+                f"{number(posterior)} × {high} + (1 − {number(posterior)}) × {low}",
+                priors.grid_next(weights, rates, successes, trials),
+                formula=lambda p_high: p_high * rates[0] + (1 - p_high) * rates[1],
+            ),
+        ]
+        return steps
