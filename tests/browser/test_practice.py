@@ -71,7 +71,8 @@ def correct_a_guess_and_click(page, cell):
     box.press("Enter")
     expect(cell.get_by_role("alert")).to_be_visible()
     box.fill("0.8")
-    click_slowly(cell.get_by_role("button"), lambda: page.wait_for_timeout(500))
+    button = cell.get_by_role("button", name="Show the answer")
+    click_slowly(button, lambda: page.wait_for_timeout(500))
     expect(cell.locator(".bayeslab-bar").first).to_have_text("Your guess80%")
 
 
