@@ -2,6 +2,9 @@
 
 `question`, `score`, `right_values` and the points in `EXERCISES` leave out a step whose right
 answer is "unknown", and `run` answers it. `whole_score` has every step.
+
+A key such as "ps3/swab" names an exercise of today's sets, and "ps3-0.2.0/swab" the one that a
+course folder of that release has. The lists and `EXERCISES` hold today's alone.
 """
 
 import ast
@@ -25,6 +28,7 @@ from bayeslab.checks import ChoiceQuestion, FunctionQuestion, OwnQuestion, Quest
 
 ROOT = Path(__file__).parents[2]
 SETS = ["ps1", "ps2", "ps3", "ps4", "ps5", "ps6"]
+RELEASED = ROOT / "tests/autograder/reference/released"
 MODEL_ID = "thomas bayes"
 
 
@@ -38,11 +42,13 @@ def cell_text(name, grade_id):
 
 
 _READ = {name: read_exercises(source(name)) for name in SETS}
-AS_SET = {
+_READ |= {path.stem: read_exercises(path) for path in sorted(RELEASED.glob("ps*.json"))}
+EVER_SET = {
     f"{name}/{exercise.id}": exercise
     for name, (exercises, _) in _READ.items()
     for exercise in exercises
 }
+AS_SET = {key: exercise for key, exercise in EVER_SET.items() if key.split("/")[0] in SETS}
 
 
 def _of_kind(kind):
@@ -51,11 +57,12 @@ def _of_kind(kind):
 
 FUNCTIONS, CHOICES = _of_kind(FunctionQuestion), _of_kind(ChoiceQuestion)
 NUMERIC, OWN = _of_kind(Question | OwnQuestion), _of_kind(OwnQuestion)
-UNANSWERABLE = {
+_UNKNOWN_STEP = {
     key: found[1]
-    for key, exercise in AS_SET.items()
+    for key, exercise in EVER_SET.items()
     if (found := re.search(r"(\w+)=Unanswerable", exercise.test))
 }
+UNANSWERABLE = {key: name for key, name in _UNKNOWN_STEP.items() if key in AS_SET}
 TRIALS = {
     trial.name: trial
     for name in SETS
@@ -65,34 +72,35 @@ TRIALS = {
 
 
 def model(key):
-    return AS_SET[key].solutions[AS_SET[key].id]
+    return EVER_SET[key].solutions[EVER_SET[key].id]
 
 
 def question(key):
     """The question as the model solution meets it."""
-    asked = AS_SET[key].question.draw(MODEL_ID) if key in OWN else copy(AS_SET[key].question)
-    if key in UNANSWERABLE:
-        asked.parts = tuple(part for part in asked.parts if part.name != UNANSWERABLE[key])
+    asked = EVER_SET[key].question
+    asked = asked.draw(MODEL_ID) if isinstance(asked, OwnQuestion) else copy(asked)
+    if key in _UNKNOWN_STEP:
+        asked.parts = tuple(part for part in asked.parts if part.name != _UNKNOWN_STEP[key])
     return asked
 
 
 def run(key, code="", **values):
     """The namespace after the set-up cells, the model's id if one is needed, and this answer."""
     namespace = dict(_READ[key.split("/")[0]][1])
-    if key in UNANSWERABLE:
-        namespace[UNANSWERABLE[key]] = "unknown"
+    if key in _UNKNOWN_STEP:
+        namespace[_UNKNOWN_STEP[key]] = "unknown"
     with redirect_stdout(StringIO()):
-        for cell in [*list(AS_SET[key].solutions.values())[:-1], code]:
+        for cell in [*list(EVER_SET[key].solutions.values())[:-1], code]:
             exec(cell, namespace)
     return namespace | values
 
 
 def score(key, code="", **values):
     whole = whole_score(key, code, **values)
-    if key not in UNANSWERABLE:
+    if key not in _UNKNOWN_STEP:
         return whole
-    steps = zip(AS_SET[key].question.parts, whole.steps, strict=True)
-    return Score(*(step for part, step in steps if part.name != UNANSWERABLE[key]))
+    steps = zip(EVER_SET[key].question.parts, whole.steps, strict=True)
+    return Score(*(step for part, step in steps if part.name != _UNKNOWN_STEP[key]))
 
 
 def whole_score(key, code="", **values):
@@ -110,7 +118,7 @@ def right_values(key):
 
 @cache
 def _compiled(key):
-    return compile_test(ast.parse(AS_SET[key].test), AS_SET[key].test)
+    return compile_test(ast.parse(EVER_SET[key].test), EVER_SET[key].test)
 
 
 EXERCISES = AS_SET | {
