@@ -8,6 +8,11 @@ from bayeslab.answers import read_counts
 from bayeslab.checks import messages
 from bayeslab.checks.messages import Line, Mark
 
+_SEED_UNUSED = (
+    "Every seed gives the same result. Draw random numbers from a generator that is made from "
+    "the seed argument, not from a fixed number."
+)
+
 _SEEDS = (1, 1, 2, 3, 4, 5, 6)
 
 
@@ -40,5 +45,5 @@ class SimulationQuestion:
         if runs[0] != runs[1]:
             return "The same seed gave two different results. Make your generator from the seed."
         if len(set(runs)) == 1:
-            return "Every seed gives the same result. Draw random numbers, and count what happens."
+            return _SEED_UNUSED
         return ""
