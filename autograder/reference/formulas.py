@@ -7,6 +7,7 @@ parameter is what earns a student follow-through credit from it.
 import math
 from statistics import NormalDist, fmean
 
+from bayeslab.quantities.intervals import rate_at
 from bayeslab.working import Formulas
 
 FORMULAS: Formulas = {
@@ -104,4 +105,10 @@ FORMULAS: Formulas = {
         sum(rate * joint for rate, joint in zip(rates, grid_joints, strict=True)) / grid_evidence
     ),
     "next_success": lambda successes, trials: (successes + 1) / (trials + 2),
+    "credible_low": lambda successes, trials, level: rate_at(
+        (1 - level) / 2, successes, trials - successes
+    ),
+    "credible_high": lambda successes, trials, level: rate_at(
+        (1 + level) / 2, successes, trials - successes
+    ),
 }

@@ -6,6 +6,7 @@ from random import Random
 
 from autograder.scoring import Cases, Trial
 from autograder.scoring.functions import Arguments
+from bayeslab import total_probability
 from bayeslab.hints import WrongValues
 from bayeslab.methods import by_method
 from bayeslab.quantities import odds, slips
@@ -50,7 +51,11 @@ def _impossible(random: Random) -> list[Arguments]:
 
 def _mistakes(h: float, p: float, f: float) -> WrongValues:
     return by_method(
-        odds.after_negative(p, h, f, 1 - h, 1 - f) | slips(posterior_if_absent(h, p, f))
+        {
+            **odds.after_negative(p, h, f, 1 - h, 1 - f),
+            **slips(posterior_if_absent(h, p, f)),
+            "divided_by_positives": p * (1 - h) / total_probability(h, p, f),
+        }
     )
 
 
@@ -62,20 +67,25 @@ ABSENT = Trial(
             "Ordinary inputs",
             2,
             _ordinary,
-            "Not seeing E is an observation too: find its chance with H and without H.",
+            "Not seeing E is evidence too. Find its chance with H, and its chance without H.",
         ),
         Cases(
             "Zeros and ones",
             1,
             _extremes,
-            "0 and 1 are probabilities, and give an answer whenever E could have been absent.",
+            "0 and 1 are probabilities too. They must give an answer, unless P(not E) is 0.",
         ),
-        Cases("Values outside 0 to 1", 1, _outside, "Check all three arguments, at both ends."),
+        Cases(
+            "Values outside 0 to 1",
+            1,
+            _outside,
+            "Check all three arguments, both for a value below 0 and for one above 1.",
+        ),
         Cases(
             "An impossible observation",
             1,
             _impossible,
-            "When E is certain, its absence has probability 0: check that before dividing.",
+            "When E is certain, P(not E) is 0. Check for that before you divide.",
         ),
     ],
     _mistakes,

@@ -66,7 +66,12 @@ LARGEST_FALSE_ALARM_RATE = Trial(
             _lax_or_perfect,
             "A rate cannot exceed 1, and a hit rate or a target of exactly 1 is allowed.",
         ),
-        Cases("Arguments out of range", 1, _out_of_range, "Check all three, at both ends."),
+        Cases(
+            "Arguments out of range",
+            1,
+            _out_of_range,
+            "Check that each argument is not too low, and not too high.",
+        ),
     ],
     _rate_mistakes,
 )

@@ -69,7 +69,7 @@ POSTERIOR_FROM_SIREN = Trial(
             "The evidence is the siren. Under each hypothesis, find the chance that it is silent.",
         ),
         Cases(
-            "One, many, perfect and dead sensors",
+            "One or many sensors, and rates of 0 or 1",
             1,
             _odd_sensors,
             "The list may have any length, and a rate may be 0 or 1.",
@@ -78,7 +78,7 @@ POSTERIOR_FROM_SIREN = Trial(
             "A siren that cannot ring",
             1,
             _silent_sensors,
-            "With no sensors, or only dead ones, the evidence has probability 0.",
+            "With no sensors, or with every rate 0, the evidence has probability 0.",
         ),
     ],
     _siren_mistakes,

@@ -109,7 +109,7 @@ MOVE_PREVALENCE = Trial(
             "Ordinary inputs",
             2,
             _moves,
-            "Take the old prior odds out of the classifier's odds, and put the new ones in.",
+            "Divide the classifier's odds by the old prior odds, and multiply by the new ones.",
         ),
         Cases(
             "Certainty, and no change",
@@ -117,7 +117,12 @@ MOVE_PREVALENCE = Trial(
             _certain_or_unmoved,
             "A probability of 0 or 1 stays as it is, though its odds are 0 or infinite.",
         ),
-        Cases("Arguments out of range", 1, _bad_moves, "Check all three, at both ends."),
+        Cases(
+            "Arguments out of range",
+            1,
+            _bad_moves,
+            "Check that each argument is not too low, and not too high.",
+        ),
     ],
     _move_mistakes,
 )
@@ -167,7 +172,7 @@ OVERCONFIDENCE = Trial(
             "Ordinary inputs",
             2,
             _predictions,
-            "A low probability is a confident call of benign. Keep the sign of the difference.",
+            "A low probability is a confident verdict of benign. Keep the sign of the difference.",
         ),
         Cases(
             "Certain, undecided and modest calls",

@@ -102,6 +102,11 @@ _TABLE = [
             "For a negative result both likelihoods change, for “H” and for “not H”. "
             "Each becomes 1 − the chance of a positive result.",
         ),
+        divided_by_positives=(
+            "Divided by the chance of a positive result",
+            "This divides by the chance of a positive result, but the result was negative. "
+            "Divide by the chance of the result that was seen.",
+        ),
         complement_for_negative=(
             "Complement used for a negative result",
             "This is a share of the cases with a positive result. "

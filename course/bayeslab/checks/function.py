@@ -15,7 +15,7 @@ from bayeslab.rounding import gives, round_to
 
 @dataclass(frozen=True)
 class FunctionQuestion:
-    """One public example. The hidden tests use other inputs."""
+    """Public examples. The hidden tests use other inputs."""
 
     name: str
     example: tuple[Any, ...]
@@ -24,6 +24,7 @@ class FunctionQuestion:
     mistakes: Mapping[Any, Any] = field(default_factory=dict)  # on the example, by method
     evidence: str = "E"  # what a hint calls the thing that was seen
     exact: bool = False  # the prompt forbids rounding the result
+    more: Sequence[tuple[tuple[Any, ...], Any]] = ()  # further arguments, each with its result
 
     def __post_init__(self) -> None:
         by_method(self.mistakes)  # an unknown key stops `build`, not a student's self-check
@@ -34,7 +35,10 @@ class FunctionQuestion:
             return
         function = namespace.get(self.name)
         if callable(function):
-            faults = {self._call(self.example): self._on_example(function)}
+            fault = self._on_example(function, self.example, self.returns, self.mistakes)
+            faults = {self._call(self.example): fault}
+            for arguments, returns in self.more:
+                faults[self._call(arguments)] = self._on_example(function, arguments, returns, {})
             if self.refuses is not None:
                 faults[self._call(self.refuses)] = self._on_refused(function, self.refuses)
         else:
@@ -47,19 +51,25 @@ class FunctionQuestion:
         messages.show(lines, "only what is listed above", unchecked)
 
     def _call(self, arguments: tuple[Any, ...]) -> str:
-        return f"{self.name}({', '.join(map(repr, arguments))})"
+        return f"{self.name}({', '.join(map(_as_typed, arguments))})"
 
-    def _on_example(self, function: Callable[..., object]) -> str:
+    def _on_example(
+        self,
+        function: Callable[..., object],
+        arguments: tuple[Any, ...],
+        returns: float | Sequence[float],
+        mistakes: Mapping[Any, Any],
+    ) -> str:
         try:
-            returned = function(*deepcopy(self.example))
+            returned = function(*deepcopy(arguments))
         except Exception as error:
-            return f"{messages.raised(error)}\nIt should return {_shown(self.returns)}."
-        if gives(returned, self.returns, self.exact):
+            return f"{messages.raised(error)}\nIt should return {_shown(returns)}."
+        if gives(returned, returns, self.exact):
             return ""
-        fault = f"Returned {_shown(returned)}, but should return {_shown(self.returns)}."
+        fault = f"Returned {_shown(returned)}, but should return {_shown(returns)}."
         if returned is None:
             return f"{fault} Is a return statement missing?"
-        wrong = by_method(self.mistakes)
+        wrong = by_method(mistakes)
         methods = dict.fromkeys(method for method, value in wrong if gives(returned, value))
         reasons = [Reason.of(method, {"E": self.evidence}) for method in methods]
         return f"{fault} {explain(reasons)}".strip()
@@ -74,6 +84,13 @@ class FunctionQuestion:
         except Exception as error:
             return f"Should raise ValueError, but raised {type(error).__name__}."
         return "Should raise ValueError, but raised nothing."
+
+
+def _as_typed(argument: object) -> str:
+    """The argument as Python, with a long run of one character as a product."""
+    if isinstance(argument, str) and len(argument) > 20 and len(set(argument)) == 1:
+        return f"{argument[0]!r} * {len(argument)}"
+    return repr(argument)
 
 
 def _shown(value: object) -> str:
