@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
+from autograder.common.words import counted, listed
 from autograder.gradebook.database import storable
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
@@ -11,12 +13,15 @@ from autograder.gradebook.reopening import answers
 from autograder.gradebook.rubric import Rubric
 from autograder.lms.roster import class_notes, enrolments
 from autograder.lms.roster.deadlines import Deadlines
+from autograder.lms.roster.known_ids import KnownIds
+from autograder.lms.roster.membership import membership
 from autograder.model.assignment import Assignment, Exercise, Key, RubricItem
 from autograder.model.course import Course
 from autograder.model.results import ExerciseResult, Note, Result
 from autograder.model.settings import SETTINGS_FILE, read_settings
-from autograder.model.standing import Enrolment, Line, Mark, Standing
+from autograder.model.standing import Enrolment, Line, Mark, Standing, make_up_for, set_of
 
+STANDS_FOR = "This make-up stands for"
 _UNMARKED = Mark()
 _T = TypeVar("_T")
 
@@ -29,7 +34,30 @@ def notes_on_class(course: Course, name: str, book: Gradebook) -> list[Note]:
             f"For late penalties, put the date under [due] in {SETTINGS_FILE}."
         )
         notes.append(Note(text, attention=True))
+    if strangers := _unmatched_make_ups(course, set_of(name)):
+        make_up = make_up_for(set_of(name))
+        text = (
+            f"The make-up of {listed(strangers)} is not matched to anyone in the class, so it "
+            f"replaces no grade. Under [same_student] in {SETTINGS_FILE}, add a line like "
+            f'"{strangers[0]}" = "their username", and grade {make_up} again.'
+        )
+        notes.append(Note(text, attention=True))
     return notes
+
+
+def _unmatched_make_ups(course: Course, name: str) -> list[str]:
+    """Those who are not on the set's sheet or, if it has none, have handed in nothing else."""
+    students = course.students(make_up_for(name)) if course.source(name).is_dir() else []
+    if students and (on_sheet := membership(course, name).names):
+        return [student for student in students if student not in on_sheet]
+    sets = [each for each in course.assignments() if each == set_of(each)] if students else []
+    return [x for x in students if not any(course.submitted(x, each).exists() for each in sets)]
+
+
+def without_work(student: str, due: datetime | None, name: str = "") -> Standing:
+    """The standing of someone who has handed in nothing."""
+    has_until = due if due and due > datetime.now(UTC) else None
+    return Standing(Result(student, "missing"), name, (), (), None, has_until=has_until)
 
 
 class Standings:
@@ -37,6 +65,8 @@ class Standings:
         self._assignment, self._book = assignment, book
         self._enrolled = enrolments(course, assignment.name)
         self._deadlines = Deadlines(course)
+        self._known_ids = KnownIds(course, assignment.name)
+        self._on_all = _notes_on_make_up(assignment, book)
         self._marks = book.marks(assignment)
         rubrics = self._marks.rubrics
         self._exercises = {e.key: _with_rubric(e, rubrics[e.key]) for e in assignment.exercises}
@@ -47,7 +77,8 @@ class Standings:
             missing.pop(result.student, None)
             yield self._joined(result, entries)
         for student, enrolment in missing.items():
-            yield Standing(Result(student, "missing"), enrolment.name, enrolment.notes, (), None)
+            due = self._deadlines.due(self._assignment.name, student)
+            yield replace(without_work(student, due, enrolment.name), notes=enrolment.notes)
 
     def of(self, result: Result) -> Standing:
         return self._joined(result, self._marks.of(storable(result.student)))
@@ -67,7 +98,26 @@ class Standings:
         lateness = self._deadlines.lateness(
             assignment.name, result.student, result.timestamp, enrolment.marked_late
         )
-        return Standing(result, enrolment.name, enrolment.notes + result.notes, lines, lateness)
+        student, fits = result.student, self._known_ids.fits
+        return Standing(
+            result,
+            enrolment.name,
+            self._on_all + enrolment.notes + result.notes,
+            lines,
+            lateness,
+            awaits_time=student in self._deadlines.undecided(assignment.name),
+            strange_ids=tuple(id for id in result.own_ids if id and not fits(id, student)),
+        )
+
+
+def _notes_on_make_up(assignment: Assignment, book: Gradebook) -> tuple[Note, ...]:
+    name = set_of(assignment.name)
+    if name == assignment.name or not (original := book.assignment(name)):
+        return ()
+    text = f"{STANDS_FOR} {name}"
+    if original.max_score != assignment.max_score:
+        text += f", where its score is scaled to {counted(original.max_score, 'point')}"
+    return (Note(f"{text}."),)
 
 
 def compacted(standings: Iterable[Standing]) -> list[Standing]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from autograder.common.words import counted, number
+from autograder.common.times import format_time
+from autograder.common.words import counted, listed, number
 from autograder.model.assignment import Assignment
 from autograder.model.results import Note
 from autograder.model.standing import Line, Standing
-from autograder.reports.summary import shared_ids
+from autograder.reports.own_numbers import classmates_values, shared_ids
 
 HELD, UNMARKED = "Held for a marker", "Unmarked answers"
 
@@ -51,7 +52,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         return Concern(heading, advice, len(texts), [(None, text) for text in texts], urgent)
 
     def with_status(status: str) -> Callable[[Standing], list[str]]:
-        return lambda s: [" ".join(n.text for n in s.notes)] if s.result.status == status else []
+        return lambda s: [" ".join(n.text for n in s.notes)] if s.state == status else []
 
     waiting = {
         exercise.title: sum(s.lines[index].score is None for s in standings if s.lines)
@@ -59,6 +60,13 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
     }
     reasons = {line.result.held for s in standings for line in s.lines if line.result.held}
     shared = shared_ids(standings)
+    copied: list[tuple[Standing | None, str]] = [
+        (
+            s,
+            f"In “{title}”, right for {listed([x.name or x.student for x in others], 3)}.",
+        )
+        for s, title, others in classmates_values(standings)
+    ]
     found = [
         among(
             "Unreadable",
@@ -124,6 +132,13 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             lambda s: [""] * any(x.result.edition and not x.exercise.written for x in s.lines),
             urgent=False,
         ),
+        among("Make-ups", "Each stands for this set.", _on_make_up, urgent=False),
+        among(
+            "Not due yet",
+            "Nothing handed in, and there is still time.",
+            lambda s: [f"Due {format_time(s.has_until)}."] if s.has_until else [],
+            urgent=False,
+        ),
         among("Missing", "On the roster, with nothing handed in.", with_status("missing"), False),
         Concern(
             "Same id for own numbers",
@@ -131,6 +146,27 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
             sum(map(len, shared.values())),
             [(s, f"Used “{own_id}”.") for own_id, group in shared.items() for s in group],
         ),
+        Concern(
+            "A classmate's values",
+            "These are wrong for the student's own numbers, and right for another's.",
+            len(copied),
+            copied,
+        ),
+        among(
+            "Unknown id for own numbers",
+            "It fits no name or id that the downloads and sheets give for the student.",
+            lambda s: [f"Used “{own_id}”." for own_id in s.strange_ids],
+            urgent=False,
+        ),
         on_class("Left aside", "No grade depends on these.", urgent=False),
     ]
     return [concern for concern in found if concern.count]
+
+
+def _on_make_up(standing: Standing) -> list[str]:
+    if not standing.make_up:
+        return []
+    if standing.unmarked:
+        answers = counted(standing.unmarked, "answer")
+        return [f"{answers} to mark in `bayes-course mark {standing.make_up.assignment}`."]
+    return ["No score." if standing.score is None else f"{counted(standing.score, 'point')}."]

@@ -28,7 +28,7 @@ class Feedback:
         )
         folder = self._course.feedback(standing.student, self._assignment.name)
         pages = {folder / f"{nb.name}.html": nb.name for nb in self._assignment.notebooks}
-        if standing.result.status == "missing" or all(opens_with(p, current) for p in pages):
+        if not standing.has_work or all(opens_with(p, current) for p in pages):
             return current
         from autograder.reports.rendering import render
 
@@ -47,6 +47,18 @@ class Feedback:
             )
             write_whole(path, current + page)
         return current
+
+    def copy_make_up(self, standing: Standing, make_up: str) -> None:
+        """Put a make-up's pages in place of the set's, from where nbgrader releases them."""
+        source = self._course.feedback(standing.student, make_up)
+        folder = self._course.feedback(standing.student, self._assignment.name)
+        pages = {folder / page.name: page for page in source.glob("*.html") if opens_with(page)}
+        _remove_pages(folder, keeping=set(pages))
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / TIMESTAMP).exists():
+            self._prepare_release(standing, folder)
+        for path, page in pages.items():
+            write_whole(path, page.read_bytes())
 
     def keep_only(self, students: set[str]) -> None:
         """Remove our pages for work that is no longer in the gradebook."""

@@ -36,7 +36,7 @@ def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
         writer.writerow(
             [
                 as_text(standing.student),
-                standing.result.status,
+                standing.status,
                 number(standing.score, 4),
                 number(assignment.max_score, 4),
                 as_text(" ".join(notes)),

@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from autograder.gradebook.standings import STANDS_FOR
 from autograder.reports.grades import COLUMNS
 
 
@@ -13,7 +14,11 @@ def moves(before: bytes, after: bytes, causes: Mapping[str, str]) -> Iterator[st
     earlier = _rows(before)
     for student, new in _rows(after).items():
         old = earlier.get(student)
-        if old is None or _score(old) == _score(new):
+        if (
+            old is None
+            or _score(old) == _score(new)
+            or (new["status"] in ("missing", "not due") and not old.get("score"))
+        ):
             continue
         cause = causes.get(student.removeprefix("'"), "marks or an earlier run") or "new work"
         changes = defaultdict(list)
@@ -23,6 +28,9 @@ def moves(before: bytes, after: bytes, causes: Mapping[str, str]) -> Iterator[st
                 # A mark given in formgrader first shows here, whatever else has changed.
                 is_mark = was == "" and float(now or 0) > 0 and old.get("score")
                 changes["now scored" if is_mark else cause].append(_change(name, was, now))
+        if _is_make_up(old) or _is_make_up(new):
+            yield f"{student}: {_score(old)} → {_score(new)} (make-up)"
+            continue
         has_scores = old.get("score") and new["score"]
         reasons = [
             f"{why}: {', '.join(what)}" if has_scores else why for why, what in changes.items()
@@ -37,6 +45,10 @@ def _change(exercise: str, old: str | None, new: str | None) -> str:
     if old is None:
         return f"{exercise} added ({now})"
     return f"{exercise} removed (was {was})" if new is None else f"{exercise} {was} → {now}"
+
+
+def _is_make_up(row: Mapping[str, str]) -> bool:
+    return row.get("notes", "").startswith(STANDS_FOR)
 
 
 def _score(row: Mapping[str, str]) -> str:

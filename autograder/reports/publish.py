@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from autograder.common.files import write_whole
 from autograder.gradebook.gradebook import Choices, Gradebook
+from autograder.gradebook.make_ups import MakeUps
 from autograder.gradebook.standings import Standings, compacted, notes_on_class
 from autograder.gradebook.workloads import workloads
 from autograder.lms.roster.membership import membership
@@ -14,13 +15,13 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Result
 from autograder.model.settings import read_settings
-from autograder.model.standing import Standing
+from autograder.model.standing import Standing, make_up_for, set_of
 from autograder.reports.feedback import Feedback
 from autograder.reports.freshness import first_line, opens_with
 from autograder.reports.grades import grades_csv
 from autograder.reports.similarity.listing import read_similar, update_similar
 from autograder.reports.term.sets import summarise
-from autograder.reports.term.updating import update_term
+from autograder.reports.term.updating import has_summary, keep_summary, update_term
 
 
 def publish(
@@ -30,41 +31,66 @@ def publish(
 
     With `solutions=None`, feedback has worked solutions if it had them the last time.
     """
-    reports = course.reports(assignment.name)
-    # Grading and marking both publish. Whichever goes second reads the newer gradebook.
-    with _lock(course, assignment), Gradebook(course) as book:
+    name = set_of(assignment.name)
+    with Gradebook(course) as book:
         if solutions is not None:
             book.remember(assignment.name, Choices(solutions))
-        solutions = bool(book.choices(assignment.name).solutions)
-        first_lines = []
+        graded = sorted(book.graded_names())
+        # The make-up goes first, since its pages are the set's for whoever has one.
+        for each in (make_up_for(name), name):
+            if each == assignment.name:
+                standings = _publish_one(course, book, each, assignment)
+            elif each in graded:
+                _publish_one(course, book, each)
+        sets = [x for x in graded if x == set_of(x) or not book.assignment(set_of(x))]
+        for each in sets:
+            if not has_summary(course, each):
+                _publish_one(course, book, each)
+    update_term(course, sets)
+    return standings
+
+
+def _publish_one(
+    course: Course, book: Gradebook, name: str, unsaved: Assignment | None = None
+) -> list[Standing]:
+    # Grading and marking both publish. Whichever goes second reads the newer gradebook.
+    with _lock(course, name):
         with book.reading():
-            assignment = book.assignment(assignment.name) or assignment
-            feedback = Feedback(course, assignment, solutions)
+            assignment = book.assignment(name) or unsaved
+            assert assignment
+            feedback = Feedback(course, assignment, bool(book.choices(name).solutions))
+            make_ups, first_lines = MakeUps(course, assignment, book), []
 
             def with_feedback() -> Iterator[Standing]:
                 for standing in Standings(course, assignment, book):
-                    first_lines.append(feedback.update(standing))
+                    if not make_ups.replaces(standing.student):
+                        first_lines.append(feedback.update(standing))
                     yield standing
 
-            standings = compacted(with_feedback())
-            fingerprints = book.fingerprints(assignment.name)
-            work = workloads(book.marks(assignment))
-        feedback.keep_only({s.student for s in standings if s.result.status != "missing"})
-        book.set_penalties(assignment.name, _penalties(standings))
-        book.give_names({s.student: s.name for s in standings if s.name})
+            handed_in = compacted(with_feedback())
+            fingerprints, work = book.fingerprints(name), workloads(book.marks(assignment))
+        standings = make_ups.among(handed_in)
+        for standing in standings:
+            if standing.make_up and make_ups.replaces(standing.student):
+                feedback.copy_make_up(standing, standing.make_up.assignment)
+        feedback.keep_only({each.student for each in standings if each.has_work})
+        book.set_penalties(name, _penalties(handed_in))
+        book.give_names({each.student: each.name for each in handed_in if each.name})
+
+        reports, members = course.reports(name), membership(course, name)
         write_whole(reports / "grades.csv", grades_csv(assignment, standings))
-        notes = notes_on_class(course, assignment.name, book)
-        title = read_settings(course).title
-        members = membership(course, assignment.name)
+        notes, title = notes_on_class(course, name, book), read_settings(course).title
         compared = update_similar(course, assignment, standings, fingerprints, members.group)
-        current = first_line(assignment, first_lines, compared, notes, title, work)
+        not_in_feedback = [
+            each if each.make_up else (str(each.has_until), each.strange_ids) for each in standings
+        ]
+        current = first_line(assignment, first_lines, not_in_feedback, compared, notes, title, work)
         if not opens_with(reports / "index.html", current):
             from autograder.reports.report import report
 
-            similar = read_similar(course, assignment.name)
-            page = report(title, assignment, standings, similar, notes, work)
+            page = report(title, assignment, standings, read_similar(course, name), notes, work)
             write_whole(reports / "index.html", current + page)
-        update_term(course, book, title, summarise(course, assignment, standings, members))
+        keep_summary(course, summarise(course, assignment, standings, members))
     return standings
 
 
@@ -80,7 +106,7 @@ class EarlyFeedback:
         wanted = book.choices(assignment.name).solutions if solutions is None else solutions
         self._feedback = Feedback(course, assignment, bool(wanted))
         self._standings = Standings(course, assignment, book)
-        self._lock = _lock(course, assignment)
+        self._lock = _lock(course, assignment.name)
 
     def write(self, results: Iterable[Result]) -> None:
         with self._lock:
@@ -88,8 +114,8 @@ class EarlyFeedback:
                 self._feedback.update(self._standings.of(result))
 
 
-def _lock(course: Course, assignment: Assignment) -> FileLock:
-    return FileLock(course.reports(assignment.name) / ".publishing.lock")
+def _lock(course: Course, name: str) -> FileLock:
+    return FileLock(course.reports(name) / ".publishing.lock")
 
 
 def _penalties(standings: list[Standing]) -> dict[tuple[str, str], float]:

@@ -1,6 +1,5 @@
 """The Jinja environment. It is imported only when a page has to be drawn."""
 
-import os
 import re
 from base64 import b64encode
 from collections.abc import Callable, Hashable
@@ -8,13 +7,13 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from html import escape
 from typing import Any
-from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.common.words import counted, number, printable
 from autograder.reports import prose
+from autograder.reports.links import feedback_link
 
 
 @cache
@@ -34,7 +33,7 @@ def environment(*packages: str) -> Environment:
     def asset(name: str) -> Markup:
         return Markup(loader.get_source(jinja, name)[0])
 
-    jinja.globals.update(asset=asset, cached=_cached, feedback_link=_feedback_link)
+    jinja.globals.update(asset=asset, cached=_cached, feedback_link=feedback_link)
     jinja.tests.update(picture=prose.is_picture)
     jinja.filters.update(
         counted=counted,
@@ -58,11 +57,6 @@ def render(template: str, **values: Any) -> bytes:
 def _cached(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """Most of a feedback page is the same for many students, and need be drawn only once."""
     return macro(*arguments)
-
-
-def _feedback_link(student: str, assignment: str, notebook: str) -> str:
-    """From the course's folder."""
-    return quote(os.fsencode(f"feedback/{student}/{assignment}/{notebook}.html"))
 
 
 def _sentence(text: str) -> Markup:

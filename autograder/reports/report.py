@@ -31,6 +31,7 @@ def report(
         similar_advice=ADVICE,
         concerns=concerns(assignment, standings, notes),
         scored=len(scores),
+        answered=sum(bool(standing.lines) for standing in standings),
         unmarked=sum(standing.unmarked for standing in standings),
         mean=fmean(scores) if scores else None,
         median=median(scores) if scores else None,

@@ -75,12 +75,3 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
         Mistake(methods[name], len(students[name]), exercises[name])
         for name in sorted(methods, key=lambda name: (-len(students[name]), name))
     ]
-
-
-def shared_ids(standings: list[Standing]) -> dict[str, list[Standing]]:
-    """Each id from which more than one student drew their own numbers."""
-    users = defaultdict(list)
-    for standing in standings:
-        for own_id in sorted(set(filter(None, standing.result.own_ids))):
-            users[own_id].append(standing)
-    return {own_id: group for own_id, group in users.items() if len(group) > 1}

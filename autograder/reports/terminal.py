@@ -4,14 +4,14 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from autograder.common.terminal import say
 from autograder.common.words import counted, listed
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
-from autograder.model.results import Note, Status
-from autograder.model.standing import Standing
+from autograder.model.results import Note
+from autograder.model.standing import Standing, set_of
 from autograder.reports.attention import UNMARKED, Concern, concerns
 from autograder.reports.similarity.similar import ADVICE, Similar
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from autograder.authoring.building import Built
 
 _MOST_LISTED = 10
+_TALLIED = ("graded", "repaired", "made up", "unreadable", "missing", "not due")
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ def show_release(course: Course, built: "Built") -> None:
 
 def show_outcome(course: Course, name: str, outcome: GradingRun) -> None:
     standings = outcome.standings
-    statuses = Counter(standing.result.status for standing in standings)
-    unchanged = len(standings) - statuses["missing"] - len(outcome.graded_now)
-    tally = ", ".join(f"{statuses[each]} {each}" for each in get_args(Status) if statuses[each])
+    statuses = Counter("made up" if each.make_up else each.status for each in standings)
+    handed_in = {each.student for each in standings if each.has_work and not each.make_up}
+    unchanged = len(handed_in.difference(outcome.graded_now))
+    tally = ", ".join(f"{statuses[each]} {each}" for each in _TALLIED if statuses[each])
     say(f"{name}: {tally}. {len(outcome.graded_now)} graded now, {unchanged} unchanged.")
     if outcome.moves:
         say(f"\n{counted(len(outcome.moves), 'score')} moved:\n  " + "\n  ".join(outcome.moves))
@@ -68,10 +70,11 @@ def show_outcome(course: Course, name: str, outcome: GradingRun) -> None:
     say(f"\nReport:   {reports}/index.html\nGrades:   {reports}/grades.csv")
     say(f"Term:     {os.path.relpath(course.term_reports)}/index.html")
     say(f"Feedback: {os.path.relpath(course.feedback('<student>', name))}/")
-    if unmarked := sum(standing.unmarked for standing in standings):
+    if unmarked := sum(each.unmarked for each in standings if not each.make_up):
         say(f"Next:     bayes-course mark {name}  ({counted(unmarked, 'answer')} to mark)")
     else:
-        say(f"Next:     bayes-course export {name} --sheet FILE --out FILE")
+        exported = set_of(name) if course.source(set_of(name)).is_dir() else name
+        say(f"Next:     bayes-course export {exported} --sheet FILE --out FILE")
 
 
 def _similar_work(outcome: GradingRun) -> Concern:

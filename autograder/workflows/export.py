@@ -16,12 +16,13 @@ from autograder.lms.export.feedback_zip import write_feedback_zip
 from autograder.lms.export.grade_column import find_column
 from autograder.lms.export.upload import fill_in, upload_steps
 from autograder.lms.intake import take_in_sheet
-from autograder.lms.roster.deadlines import Deadlines
 from autograder.lms.roster.people import has_wrong_sheet
 from autograder.lms.roster.records import load_roster
 from autograder.lms.roster.sheet import read_sheet
+from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
+from autograder.model.standing import Standing, make_up_for
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.publish import publish
 
@@ -38,8 +39,7 @@ def export(
     check_destination(course, name, sheet, out)
     grade_sheet = read_sheet(sheet)
     with exclusive(course):
-        with Gradebook(course) as book:
-            assignment = graded_assignment(course, name, book)
+        assignment = _graded(course, name)
         roster = take_in_sheet(course, name, grade_sheet)
         roster.column = roster.column if column is None else column
         target = find_column(grade_sheet, assignment, roster.column or None)
@@ -50,12 +50,9 @@ def export(
             )
         roster.save(course)
         standings = publish(course, assignment, solutions)
-        undecided = Deadlines(course).undecided(name)
-        filled, notes = fill_in(
-            grade_sheet, target, roster, standings, assignment.max_score, undecided
-        )
+        filled, notes = fill_in(grade_sheet, target, roster, standings, assignment.max_score)
         platform, feedback = grade_sheet.platform, feedback_zip_for(out)
-        files = _notebooks(course, name) if platform.renames_feedback else _pages(course, name)
+        files = _feedback_files(course, name, standings, as_notebooks=platform.renames_feedback)
         # The zip goes first, as it is what marks `out` as an export that may be replaced.
         notes += write_feedback_zip(feedback, roster, platform, files)
         write_whole(out, grade_sheet.table.to_bytes())
@@ -84,19 +81,26 @@ def export_to_canvas(
 ) -> Note:
     """`agrees` is given the notes on what will change, and for how many students."""
     with exclusive(course):
-        with Gradebook(course) as book:
-            assignment = graded_assignment(course, name, book)
+        assignment = _graded(course, name)
         if not (url := url or load_roster(course, name).canvas_url):
             raise CourseError("Give --sheet and --out, or --canvas and the assignment's address.")
         from autograder.lms.canvas.posting import Posting
 
         posting = Posting(course, assignment, read_address(url))
         standings = publish(course, assignment, solutions)
-        notes = posting.plan(standings, lambda work: _pages_of(course, name, work), overwrite)
+        notes = posting.plan(standings, lambda each: _pages_of(course, name, each), overwrite)
         students = sum(len(post.students) for post in posting.changes)
         if agrees(notes + _to_settle(course, name), students) and students:
             return posting.send()
     return Note("Nothing was posted." if students else "There is nothing new to post.")
+
+
+def _graded(course: Course, name: str) -> Assignment:
+    """The assignment, provided that its grades still hold, and so do its make-up's."""
+    with Gradebook(course) as book:
+        if course.students(make_up_for(name)):
+            graded_assignment(course, make_up_for(name), book)
+        return graded_assignment(course, name, book)
 
 
 def _to_settle(course: Course, name: str) -> list[Note]:
@@ -104,18 +108,18 @@ def _to_settle(course: Course, name: str) -> list[Note]:
         return [note for note in notes_on_class(course, name, book) if note.attention]
 
 
-def _pages_of(course: Course, name: str, student: str) -> Files:
-    pages = sorted(course.feedback(student, name).glob("*.html"))
+def _pages_of(course: Course, name: str, standing: Standing) -> Files:
+    counted = standing.make_up.assignment if standing.make_up else name
+    pages = sorted(course.feedback(standing.student, counted).glob("*.html"))
     return {page.stem: page.read_bytes() for page in pages}
 
 
-def _pages(course: Course, name: str) -> Iterator[tuple[str, str, bytes]]:
-    for student in course.students(name):
-        for notebook, page in _pages_of(course, name, student).items():
-            yield student, f"{notebook}-feedback.html", page
-
-
-def _notebooks(course: Course, name: str) -> Iterator[tuple[str, str, bytes]]:
-    for student in course.students(name):
-        if pages := _pages_of(course, name, student):
-            yield student, f"{name}-feedback.ipynb", feedback_notebook(pages.values())
+def _feedback_files(
+    course: Course, name: str, standings: list[Standing], as_notebooks: bool
+) -> Iterator[tuple[Standing, str, bytes]]:
+    for standing in (each for each in standings if each.has_work):
+        pages = _pages_of(course, name, standing)
+        if as_notebooks:
+            yield standing, f"{name}-feedback.ipynb", feedback_notebook(pages.values())
+        else:
+            yield from ((standing, f"{stem}-feedback.html", page) for stem, page in pages.items())

@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from playwright.sync_api import expect
 
 from autograder.model.course import Course
 from autograder.model.results import Note, Result
@@ -43,6 +44,25 @@ def test_the_table_sorts_filters_and_leads_to_feedback(report):
     assert students(report) == ["cy #1?"]
     report.click("#students a:visible")
     assert report.inner_text(".total").startswith("10 / 13")
+
+
+def test_back_keeps_the_filter(report):
+    report.fill("#filter", "cy")
+    report.click("#students a:visible")
+    report.go_back()
+    expect(report.locator("#filter")).to_have_value("cy")
+    expect(report.locator("#students tbody tr:visible")).to_have_count(1)
+
+
+def test_on_a_phone_names_and_headings_stay_in_view(page, tmp_path):
+    course, assignment = Course(tmp_path), quiz(*(coded(f"q{n}") for n in range(12)))
+    work = [result(f"s{n:02}", of=assignment) for n in range(40)]
+    publish(course, record(course, *work, assignment=assignment))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((course.reports("quiz") / "index.html").as_uri())
+    page.locator("#students td").last.evaluate("cell => cell.scrollIntoView(false)")
+    expect(page.get_by_role("link", name="s39")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Q12")).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_filter_matches_names_as_the_marking_page_does(page, tmp_path):

@@ -16,7 +16,6 @@ from autograder.lms.canvas.records import Submission
 from autograder.lms.canvas.session import RequestError, Unanswered
 from autograder.lms.export.final_grades import FinalGrades, notes_on_held
 from autograder.lms.intake.taking_in import Intake
-from autograder.lms.roster.deadlines import Deadlines
 from autograder.lms.roster.records import load_roster
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
@@ -48,14 +47,12 @@ class Posting:
         self.changes: list[Post] = []
 
     def plan(
-        self, standings: list[Standing], pages_of: Callable[[str], Files], overwrite: bool
+        self, standings: list[Standing], pages_of: Callable[[Standing], Files], overwrite: bool
     ) -> list[Note]:
         """Find `changes`, and describe them."""
-        target, undecided = self._client.assignment, Deadlines(self._course).undecided
+        target = self._client.assignment
         out_of, maximum = self._assignment.max_score, target.points_possible
-        grades = FinalGrades(
-            self._roster, standings, undecided(self._assignment.name), out_of, maximum
-        )
+        grades = FinalGrades(self._roster, standings, out_of, maximum)
         chooser = PostChooser(self._found, self._roster, grades, overwrite)
         posts = chooser.posts(self._client.groups() if target.grades_whole_groups else [], pages_of)
         for post in posts:

@@ -17,9 +17,11 @@ from autograder.lms.export.final_grades import EXCUSED, FinalGrades
 from autograder.lms.roster.records import Roster, SheetRow
 from autograder.lms.roster.versions import version_that_counts
 from autograder.model.results import Note
+from autograder.model.standing import Standing
 
 _PAGE_NAME = re.compile(r"-feedback-([0-9a-f]{8})\b")
 _REGROUPED = "whose group in Canvas is no longer those who handed in together"
+_MADE_UP = "whose group has one grade in Canvas, though a member has a make-up"
 _OTHER_GRADE = "with another grade in Canvas (--overwrite replaces it)"
 
 
@@ -77,7 +79,7 @@ class PostChooser:
         self._senders = roster.senders_by_student()
         self.held: dict[str, list[str]] = defaultdict(list)  # students, by reason
 
-    def posts(self, groups: list[list[int]], pages_of: Callable[[str], Files]) -> list[Post]:
+    def posts(self, groups: list[list[int]], pages_of: Callable[[Standing], Files]) -> list[Post]:
         """One for each final grade, whether or not Canvas has it already."""
         grouped = {user for group in groups for user in group}
         alone = [[user] for user in self._found.submissions if user not in grouped]
@@ -111,7 +113,9 @@ class PostChooser:
     def _row(self, submission: Submission) -> SheetRow:
         return self._rows[key_of(submission.user_id)]
 
-    def _post(self, members: list[Submission], pages_of: Callable[[str], Files]) -> Post | None:
+    def _post(
+        self, members: list[Submission], pages_of: Callable[[Standing], Files]
+    ) -> Post | None:
         rows = [self._row(each) for each in members]
         students = [row.student for row in rows]
         reasons = [
@@ -120,6 +124,8 @@ class PostChooser:
         ]
         if len({row.work for row in rows}) > 1 and any(row.work in self._senders for row in rows):
             reasons.insert(0, _REGROUPED)
+        if len(rows) > 1 and any(self._grades.standing_of(row).make_up for row in rows):
+            reasons.insert(0, _MADE_UP)
         if reason := next(filter(None, reasons), ""):
             self.held[reason] += students
             return None
@@ -129,7 +135,7 @@ class PostChooser:
             self.held[_OTHER_GRADE] += [f"{student} ({theirs})" for student in students]
             return None
         self._grades.give(rows)
-        pages = pages_of(rows[0].work)
+        pages = pages_of(self._grades.standing_of(rows[0]))
         # A page's first line changes with things that the page does not show, such as an upgrade.
         shown = b"".join(page.partition(b"\n")[2] for page in pages.values())
         digest = hashlib.sha256(shown).hexdigest()[:8]
@@ -146,6 +152,8 @@ class PostChooser:
         ours = (grade, *self._roster.posted.get(str(submission.id), ()))
         if self._overwrite or submission.entered_score is None or has_grade(submission, ours):
             return False
+        if self._grades.standing_of(self._row(submission)).make_up:
+            return bool(submission.time or submission.entered_score)
         if submission.grade_matches_current_submission:
             return True
         counts = version_that_counts(self._senders[self._row(submission).work])

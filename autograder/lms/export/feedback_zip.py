@@ -11,21 +11,26 @@ from autograder.lms.roster.records import Roster
 from autograder.lms.roster.sheet_times import missed_handins
 from autograder.lms.roster.versions import in_order
 from autograder.model.results import Note
+from autograder.model.standing import Standing
 
 
 def write_feedback_zip(
-    path: Path, roster: Roster, platform: Platform, files: Iterable[tuple[str, str, bytes]]
+    path: Path, roster: Roster, platform: Platform, files: Iterable[tuple[Standing, str, bytes]]
 ) -> list[Note]:
-    """`files` gives each file's student, name and content."""
+    """`files` gives whose each file is, its name and its content."""
     students, missed = roster.senders_by_student(), missed_handins(roster)
+    shared = {row.shares for row in roster.rows}
     written, unplaced = [], set()
 
     def entries() -> Iterator[tuple[str, bytes]]:
-        for student, name, content in files:
-            if student in missed:
+        for standing, name, content in files:
+            student = standing.student
+            if student in missed and not standing.make_up:
                 continue
             # A platform knows whose a file is by the prefix that it gave their latest upload.
             uploads = in_order(s for s in students.get(student, []) if s.platform == platform.name)
+            if standing.make_up and student in shared:  # it must not go to their whole group
+                uploads = []
             prefix = uploads[-1].prefix if uploads and platform.takes_feedback_zip else ""
             if prefix and platform.renames_feedback:
                 new_name = uploads[-1].upload_name or name
@@ -34,8 +39,10 @@ def write_feedback_zip(
                 elif new_name.lower().endswith(".zip"):
                     name, content = f"{Path(name).stem}.zip", zipped([(name, content)])
             written.append(name)
-            unplaced.update([] if prefix else [student])
-            yield f"{prefix or f'{student}/'}{name}", content
+            if not prefix:
+                unplaced.add(student)
+                prefix = f"{student}/make-up-" if standing.make_up else f"{student}/"
+            yield prefix + name, content
 
     write_zip(path, entries())
     done = f"{path} holds {counted(len(written), 'feedback file')}"
@@ -45,4 +52,4 @@ def write_feedback_zip(
         f"{platform.name} cannot return the feedback of {listed(sorted(unplaced))}, as its "
         "download has no notebook of theirs. Hand it out yourself, from their folders in the zip."
     )
-    return [Note(f"{done}."), *[Note(text, attention=True)] * bool(unplaced)]
+    return [Note(f"{done}."), *([Note(text, attention=True)] if unplaced else [])]

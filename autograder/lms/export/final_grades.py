@@ -1,12 +1,12 @@
 """Which grades may go to a platform, and on what scale. It is the same by sheet and by API."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 
 from autograder.common.words import listed
 from autograder.lms.roster.records import Roster, SheetRow
 from autograder.lms.roster.sheet_times import missed_handins
-from autograder.model.results import Note
-from autograder.model.standing import Standing
+from autograder.model.results import Note, Result
+from autograder.model.standing import Standing, WhatCounts
 
 EXCUSED = "excused there"
 _MISSING = "who handed in nothing"
@@ -17,42 +17,48 @@ class FinalGrades:
         self,
         roster: Roster,
         standings: list[Standing],
-        undecided: Set[str],
         out_of: float,
         maximum: float | None,
         time_is_on_sheet: bool = False,
     ) -> None:
-        """`undecided` is the work whose late penalty is not yet known."""
-        self._standings = {standing.student: standing for standing in standings}
-        self._missed, self._undecided = missed_handins(roster), undecided
+        self._what_counts, self._missed = WhatCounts(standings), missed_handins(roster)
+        self._assignment = roster.assignment
         self._out_of, self._maximum = out_of, maximum
-        self._where_to_give_time = "from a newer sheet or " if time_is_on_sheet else ""
-        self._where_to_give_time += f"under [handed_in.{roster.assignment}] in course.toml"
+        self._time_is_on_sheet = time_is_on_sheet
         self.given: dict[str, Standing] = {}  # by student
+
+    def standing_of(self, row: SheetRow) -> Standing:
+        missing = Standing(Result(row.student, "missing"), row.name, (), (), None)
+        return self._what_counts.of(row.student, row.work) or missing
 
     def reason_to_hold(self, row: SheetRow, missed: bool = False) -> str:
         """Empty if the grade is final. `missed` says that the platform has a newer hand-in."""
-        standing = self._standings.get(row.work)
-        if row.in_doubt:
+        standing = self.standing_of(row)
+        name = standing.make_up.assignment if standing.make_up else self._assignment
+        if row.in_doubt and not standing.make_up:
             return "who cannot be matched to their work for certain"
-        if missed or row.work in self._missed:
+        if (missed or row.work in self._missed) and not standing.make_up:
             return "whose latest hand-in has not been graded"
-        if standing is None or standing.result.status == "missing":
+        if not standing.has_work:
             return _MISSING
         if standing.score is None:
             return "whose work cannot be read"
         if standing.unmarked:
-            return "with answers still to mark (use `bayes-course mark`)"
-        if row.work in self._undecided:
-            return f"whose late penalty needs their time of handing in, {self._where_to_give_time}"
+            return f"with answers still to mark (use `bayes-course mark {name}`)"
+        if standing.awaits_time:
+            where = "from a newer sheet or under" if self._time_is_on_sheet else "under"
+            return (
+                "whose late penalty needs their time of handing in, "
+                f"{where} [handed_in.{name}] in course.toml"
+            )
         return ""
 
     def grade_of(self, row: SheetRow) -> float:
         scale = self._maximum / self._out_of if self._maximum and self._out_of else 1.0
-        return round((self._standings[row.work].score or 0.0) * scale, 2)
+        return round((self.standing_of(row).score or 0.0) * scale, 2)
 
     def give(self, rows: Iterable[SheetRow]) -> None:
-        self.given |= {row.student: self._standings[row.work] for row in rows}
+        self.given |= {row.student: self.standing_of(row) for row in rows}
 
     @property
     def scaling(self) -> str:
@@ -72,6 +78,7 @@ class FinalGrades:
         spared = [each for each in late if not (late[each].share or each in by_platform)]
         kinds = (
             ("With a mark above its exercise's maximum", above, True),
+            ("With their make-up's grade", [x for x in given if given[x].make_up], False),
             ("With their group's grade", members, False),
             ("With a late penalty already taken off", [x for x in late if late[x].share], False),
             ("Late, and left to the platform's own late policy", by_platform, False),

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Set
 from pathlib import Path
 
 from autograder.common.words import counted, listed, one_line
@@ -23,15 +22,14 @@ def fill_in(
     roster: Roster,
     standings: list[Standing],
     out_of: float,
-    undecided: Set[str],
 ) -> tuple[int, list[Note]]:
     """Make `sheet.table` the upload: who each student is, and their score if it is final.
 
-    Gives how many grades were filled in, and notes. `undecided` is as for `FinalGrades`.
+    Gives how many grades were filled in, and notes.
     """
     maximum = maximum_of(column, sheet)
     time_is_on_sheet = sheet.platform.times == "on the sheet"
-    grades = FinalGrades(roster, standings, undecided, out_of, maximum, time_is_on_sheet)
+    grades = FinalGrades(roster, standings, out_of, maximum, time_is_on_sheet)
     ceiling = maximum if maximum and sheet.platform.drops_grades_above_maximum else float("inf")
     decimal_mark = _decimal_mark(sheet, column)
     rows = {row.key: row for row in roster.rows}

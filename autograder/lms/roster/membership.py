@@ -14,6 +14,7 @@ class Membership(NamedTuple):
     group: dict[str, str]  # a label that is the same for all the hand-ins of one group
     in_doubt: list[str]  # some work may or may not be theirs
     names: dict[str, str]  # of everyone on a sheet
+    listed: set[str]  # those who are on the latest
 
     @property
     def has_sheet(self) -> bool:
@@ -46,4 +47,5 @@ def membership(course: Course, assignment: str) -> Membership:
         uploads | on_sheet | in_settings,
         [row.student for row in roster.rows if row.in_doubt and row.listed],
         {row.student: row.name for row in roster.rows},
+        {row.student for row in roster.rows if row.listed},
     )

@@ -32,13 +32,19 @@ const students = [...body.rows].map((row) => {
   return { row, id, name, all: `${id} ${name} ${status}` };
 });
 
-document.getElementById("filter").addEventListener("input", ({ target }) => {
-  const wanted = words(target.value);
+const filter = document.getElementById("filter");
+
+function applyFilter() {
+  const wanted = words(filter.value);
   const rules = [
-    ({ row }) => row.dataset.id === target.value.trim(),
+    ({ row }) => row.dataset.id === filter.value.trim(),
     ({ id, name }) => wanted && (wanted === id || wanted === name),
     ({ all }) => wanted.split(" ").every((word) => all.includes(word)),
   ];
   const matches = rules.find((rule) => students.some(rule));
   for (const student of students) student.row.hidden = !matches?.(student);
-});
+}
+
+filter.addEventListener("input", applyFilter);
+// After Back, the browser puts the text back without an input event, just after this one.
+addEventListener("pageshow", () => setTimeout(applyFilter));

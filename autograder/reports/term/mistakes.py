@@ -18,6 +18,8 @@ class Mistake:
     hint: str
     counts: list[MethodCount | None]  # one for each assignment; None if it gave no chance
     trend: str
+    students: int  # the most who made it in one set
+    worst: SetSummary  # that set
 
     @property
     def fades(self) -> bool:
@@ -29,15 +31,16 @@ class Mistake:
 
 
 def mistakes_across(sets: list[SetSummary]) -> list[Mistake]:
-    """Those that were made, the commonest in its latest set first."""
+    """Those that were made, from the one that most students made in a set."""
     hints = {name: n.hint for each in sets for name, n in each.methods.items() if n.made}
     found = []
     for name, hint in sorted(hints.items()):
         counts = [each.methods.get(name) for each in sets]
         *earlier, latest = (count for count in counts if count)
-        mistake = Mistake(name, hint, counts, _trend(earlier, latest))
-        found.append((-latest.made / latest.chances, mistake))
-    return [mistake for _, mistake in sorted(found, key=lambda pair: pair[0])]
+        students = [count.students if count else 0 for count in counts]
+        worst = sets[students.index(max(students))]
+        found.append(Mistake(name, hint, counts, _trend(earlier, latest), max(students), worst))
+    return sorted(found, key=lambda mistake: -mistake.students)
 
 
 def _trend(earlier: list[MethodCount], latest: MethodCount) -> str:

@@ -10,12 +10,21 @@ from autograder.reports.grades import as_text
 from autograder.reports.rendering import render
 from autograder.reports.term.mistakes import TREND_RULE, mistakes_across
 from autograder.reports.term.sets import SetSummary
-from autograder.reports.term.students import BEHIND_RULE, students_across
+from autograder.reports.term.students import BEHIND_RULE, last_with_sheet, students_across
 
-_COLUMNS = ("student_id", "name", "falling_behind", "missing", "score", "out_of", "percent")
+_COLUMNS = (
+    "student_id",
+    "name",
+    "falling_behind",
+    "missing",
+    "score",
+    "out_of",
+    "percent",
+    "dropped",
+)
 
 
-def term_page(course_title: str | None, sets: list[SetSummary], with_report: list[str]) -> bytes:
+def term_page(course_title: str | None, sets: list[SetSummary]) -> bytes:
     students = students_across(sets)
 
     def median_of(summary: SetSummary) -> float | None:
@@ -26,11 +35,12 @@ def term_page(course_title: str | None, sets: list[SetSummary], with_report: lis
         "term.html",
         course_title=course_title,
         sets=sets,
-        with_report=with_report,
-        states=[Counter(each.of(student.id).state for student in students) for each in sets],
+        states=[Counter(x.entries[place].state for x in students) for place in range(len(sets))],
         medians=[median_of(each) for each in sets],
         students=students,
         behind=[student for student in students if student.is_behind],
+        dropped=sum(student.has_dropped for student in students),
+        last_with_sheet=last_with_sheet(sets),
         behind_rule=BEHIND_RULE,
         mistakes=mistakes_across(sets),
         trend_rule=TREND_RULE,
@@ -40,19 +50,23 @@ def term_page(course_title: str | None, sets: list[SetSummary], with_report: lis
 def term_csv(sets: list[SetSummary]) -> bytes:
     sheet = io.StringIO()
     writer = csv.writer(sheet, lineterminator="\n")
-    headings = [(s.name + "_score" * (s.name in _COLUMNS), f"{s.name}_status") for s in sets]
-    writer.writerow([*_COLUMNS, *(as_text(heading) for pair in headings for heading in pair)])
+    headings = list(_COLUMNS)
+    for name in (each.name for each in sets):
+        score = f"{name}_score" if name in _COLUMNS else name
+        headings += [score, f"{name}_status", f"{name}_max"]
+    writer.writerow(map(as_text, headings))
     for student in students_across(sets):
-        writer.writerow(
-            [
-                as_text(student.id),
-                as_text(student.name),
-                "yes" if student.is_behind else "no",
-                student.count("missing"),
-                number(student.score, 4),
-                "" if student.score is None else number(student.out_of, 4),
-                number(student.percent),
-                *(cell for x in student.entries for cell in (number(x.score, 4), x.state)),
-            ]
-        )
+        row = [
+            as_text(student.id),
+            as_text(student.name),
+            "yes" if student.is_behind else "no",
+            str(student.count("missing")),
+            number(student.score, 4) if student.out_of or student.score else "",
+            number(student.out_of, 4) if student.out_of or student.score else "",
+            number(student.percent),
+            "yes" if student.has_dropped else "no",
+        ]
+        for summary, entry in zip(sets, student.entries, strict=True):
+            row += [number(entry.score, 4), entry.state, number(summary.max_score, 4)]
+        writer.writerow(row)
     return sheet.getvalue().encode()

@@ -132,6 +132,14 @@ def test_what_needs_a_person_is_listed_by_cause_in_the_terminal_and_the_report(c
     assert "6 answers to mark" in terminal
 
 
+def test_the_report_names_each_marks_marker_and_feedback_does_not(course):
+    record(course, result())
+    give(course, "ada", WHY, score=1, marker="Ian Ward")
+    published(course)
+    assert report(course, "#students td:last-child") == "1 Ian Ward"
+    assert "Ian" not in (course.feedback("ada", "quiz") / "quiz.html").read_text()
+
+
 def test_a_reopened_override_is_unmarked(course):
     record(course, result(prose=""))
     give(course, "ada", SUM, score=0, comment="Copied.")
@@ -186,6 +194,7 @@ def test_a_late_penalty_moves_either_way_and_nbgrader_agrees(course):
         published(course, result())
         assert grades(course)["ada"]["score"] == score
         assert ("1 day late" in feedback(course)) == bool(penalty)
+        assert ("2 − 0.2 late" in report(course, "#students")) == bool(penalty)
         with nbgrader_book(course) as book:
             assert book.find_submission("quiz", "ada").late_submission_penalty == penalty
 
@@ -195,14 +204,14 @@ def test_the_report_counts_successes_wrong_methods_and_shared_ids(course):
         course,
         result("ada", own_ids=("a1",)),
         result("bo", own_ids=("a1",), **WRONG),
-        result("cy", own_ids=("c3",), **WRONG),
+        result("cy", own_ids=("Cy",), **WRONG),
         result("di", share=0.5, notes=(Note("Two notebooks: the later was graded.", True),)),
     )
     assert "The sum 25% 25% 50% 0% 0.8 / 2" in report(course, "#exercises")
     assert "Inverse fallacy 2 Q1 Chapter 1, Conditional probability" in report(course, "#methods")
     attention = report(course, "#attention")
     assert "ada Used “a1”. bo Used “a1”." in attention
-    assert "c3" not in attention
+    assert "Cy" not in attention
     assert "di Two notebooks: the later was graded." in attention
 
 

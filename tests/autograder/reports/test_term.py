@@ -3,6 +3,8 @@
 import csv
 import shutil
 from dataclasses import replace
+from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 from bs4 import BeautifulSoup
@@ -13,6 +15,7 @@ from autograder.model.course import Course
 from autograder.model.results import Result
 from autograder.reports.publish import publish
 from tests.support.classroom import Classroom, handin
+from tests.support.courses import grades
 from tests.support.platforms import invent_students, write_files
 from tests.support.recorded import WHY, coded, enrol, give, held, quiz, record, result, written
 
@@ -52,12 +55,19 @@ def test_each_student_has_a_row_across_the_sets_in_order(course):
     graded(course, "ps10", *earning(ada=0.5))
     graded(course, "ps2", *earning(ada=1, bo=0))
     assert (course.term_reports / "grades.csv").read_text().splitlines() == [
-        "student_id,name,falling_behind,missing,score,out_of,percent,ps2,ps2_status,ps10,ps10_status",
-        "ada,,no,0,15,20,75,10,graded,5,graded",
-        "bo,,yes,1,0,10,0,0,graded,,missing",
+        "student_id,name,falling_behind,missing,score,out_of,percent,dropped,"
+        "ps2,ps2_status,ps2_max,ps10,ps10_status,ps10_max",
+        "ada,,no,0,15,20,75,no,10,graded,10,5,graded,10",
+        "bo,,yes,1,0,20,0,no,0,graded,10,,missing,10",
     ]
     assert table(course, "#students")["ada"] == ["", "75%", "100%", "50%"]
     assert table(course, "#behind") == {"bo": ["0%", "missing"]}
+
+
+def test_skipping_a_set_does_not_outrank_doing_it(course):
+    graded(course, "ps1", *earning(both=0.9, skipper=1))
+    graded(course, "ps2", *earning(both=0.5))
+    assert column(course, "percent") == {"both": "70", "skipper": "50"}
 
 
 def test_work_without_a_score_is_never_shown_as_zero(course):
@@ -65,7 +75,7 @@ def test_work_without_a_score_is_never_shown_as_zero(course):
     work = result("ada"), result("bo", share=0), Result("cy", "unreadable"), held("di", prose="")
     graded(course, "quiz", *work, of=quiz())
     assert column(course, "quiz") == {"ada": "2", "bo": "", "cy": "", "di": "", "ed": ""}
-    assert column(course, "percent") == {"ada": "100", "bo": "", "cy": "", "di": "", "ed": ""}
+    assert column(course, "out_of") == {"ada": "2", "bo": "2", "cy": "", "di": "3", "ed": "5"}
     states = ["unmarked", "unmarked", "unreadable", "held", "missing"]
     assert list(column(course, "quiz_status").values()) == states
     assert [row[-1] for row in table(course, "#students").values()] == ["100% so far", *states[1:]]
@@ -118,6 +128,48 @@ def test_a_groups_score_goes_to_its_members_and_a_dropped_student_is_not_missing
     assert column(room.course, "falling_behind")[cy.login] == "no"
 
 
+def test_someone_who_dropped_is_not_falling_behind(tmp_path):
+    room, (ada, bo) = Classroom(tmp_path), invent_students(2)
+    for name in ("ps1", "ps2"):
+        download = room.download("canvas", [handin(s, assignment=name) for s in (ada, bo)], name)
+        room.take_in(download, room.sheet("canvas", [ada, bo], name=name), name)
+        graded(room.course, name, *earning(**dict.fromkeys(room.work(name), 0.2)))
+    assert set(column(room.course, "falling_behind").values()) == {"yes"}
+    room.take_in(None, room.sheet("canvas", [ada], name="ps2"), "ps2")
+    graded(room.course, "ps2")
+    graded(room.course, "ps3", *earning(**{ada.login: 0}))  # without a sheet
+    columns = ("falling_behind", "dropped", "ps2_status", "ps3_status")
+    assert {id: [row[each] for each in columns] for id, row in sheet(room.course).items()} == {
+        ada.login: ["yes", "no", "graded", "graded"],
+        bo.login: ["no", "yes", "graded", "not enrolled"],
+    }
+
+
+def test_an_extension_has_one_status_in_every_report_while_it_runs_and_after(course, monkeypatch):
+    def statuses():
+        report = BeautifulSoup((course.reports("quiz") / "index.html").read_text(), "html.parser")
+        in_report = report.select_one("#students [data-id=bo] td").text
+        return {
+            in_report,
+            grades(course, "quiz")["bo"]["status"],
+            sheet(course)["bo"]["quiz_status"],
+        }
+
+    write_files(course.root, {"source/quiz/a.ipynb": b"{}"})
+    enrol(course, ada="", bo="")
+    (course.root / "course.toml").write_text(
+        'time_zone = "UTC"\n[due]\nquiz = "2026-04-01"\n[extensions.quiz]\nbo = "2999-01-01"'
+    )
+    graded(course, "quiz", *earning(ada=1))
+    assert statuses() == {"not due"}
+
+    later = datetime(3000, 1, 1, tzinfo=UTC)
+    monkeypatch.setattr("autograder.gradebook.standings.datetime", Mock(now=lambda zone: later))
+    monkeypatch.setattr("autograder.reports.term.updating.time", Mock(time=later.timestamp))
+    graded(course, "another", *earning(ada=1))
+    assert statuses() == {"missing"}
+
+
 def test_a_mistake_is_counted_against_the_chances_to_make_it(course):
     def work(student, parts, made):
         one = result(student, of=TESTED, share=0, methods=made)
@@ -134,11 +186,11 @@ def test_a_mistake_is_counted_against_the_chances_to_make_it(course):
     graded(course, "ps1", *before)
     graded(course, "ps2", *class_making(2, inverse_fallacy=10, joint_only=12, base_rate_only=12))
     assert list(table(course, "#mistakes").items()) == [
-        ("Base rate only", ["Grows", "0% 0 of 20", "30% 12 of 40"]),
-        ("Joint probability only", ["Persists", "30% 6 of 20", "30% 12 of 40"]),
-        ("Inverse fallacy", ["Fades", "50% 10 of 20", "25% 10 of 40"]),
-        ("Complement of the answer", ["Only one set", "45% 9 of 20", "–"]),
-        ("Evidence only", ["Too few to tell", "5% 1 of 20", "0% 0 of 40"]),
+        ("Base rate only", ["12 of 20 in ps2", "Grows", "0% 0 of 20", "30% 12 of 40"]),
+        ("Joint probability only", ["12 of 20 in ps2", "Persists", "30% 6 of 20", "30% 12 of 40"]),
+        ("Inverse fallacy", ["10 of 20 in ps1", "Fades", "50% 10 of 20", "25% 10 of 40"]),
+        ("Complement of the answer", ["9 of 20 in ps1", "Only one set", "45% 9 of 20", "–"]),
+        ("Evidence only", ["1 of 20 in ps1", "Too few to tell", "5% 1 of 20", "0% 0 of 40"]),
     ]
 
 
