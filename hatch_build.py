@@ -10,6 +10,7 @@ TEMPLATE = (
     "course.toml",
     "nbgrader_config.py",
     "course/*.*",
+    "lectures/*.ipynb",
     "reference/*.py",
     "source",
     "release/*/*.*",

@@ -13,6 +13,7 @@ from autograder.authoring.load import is_current, load_assignment
 from autograder.authoring.prose import misstated_points
 from autograder.authoring.release import Release, make_release
 from autograder.authoring.verify import check_scores
+from autograder.common import words
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, files_in, write_whole, write_zip
 from autograder.execution.pool import available_cores
@@ -20,7 +21,7 @@ from autograder.execution.tasks import UNISOLATED_RISK, Job
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
-from autograder.model.settings import SETTINGS_FILE, read_settings
+from autograder.model.settings import SETTINGS_FILE, how_to_set, read_settings
 
 Saved = Callable[[str], Assignment | None]  # an assignment as it was last built or graded
 
@@ -29,6 +30,7 @@ Saved = Callable[[str], Assignment | None]  # an assignment as it was last built
 class Built:
     releases: list[Release]
     files: Files  # the whole course for students: chapters, guide, library and listed sets
+    chapters: list[str]  # the chapters among `files`, in the instructor's order
     handed_out: list[str]  # the sets among `files`
     zips: dict[Path, Files]
     notes: list[Note]
@@ -49,7 +51,7 @@ class Built:
 def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined: bool) -> Built:
     """Other assignments may be unfinished. Those that are listed go out as they were last built."""
     site_url = read_settings(course).site_url
-    handouts = Handouts(course, site_url)
+    handouts = Handouts(course)
     releases, checks = [], []
     # Judges check each set's scores while this process goes on with the rest.
     threads = ThreadPoolExecutor(len(available_cores()))
@@ -64,9 +66,11 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
     finally:
         threads.shutdown(cancel_futures=True)
 
-    notes = [note for r in releases for note in _notes(r.assignment, handouts.listed)]
+    notes = [note for r in releases for note in _notes(course, r, handouts.listed)]
+    notes += _left_out(course, handouts.in_folder, whole)
     notes += [note for job, has in has_model for note in _on_tests(job, has)]
-    return Built(releases, whole, handed_out, zips, notes, all(has for _, has in has_model))
+    has_models = all(has for _, has in has_model)
+    return Built(releases, whole, handouts.chapters, handed_out, zips, notes, has_models)
 
 
 def _handouts(
@@ -78,7 +82,9 @@ def _handouts(
     others = {other.name: other for other in _readable_others(course, names, saved)}
     zips = {course.handout(name): handouts.one_set(name, files) for name, files in sets.items()}
     for name in handouts.listed:
-        if name not in sets and (files := _as_last_built(course, name, others.get(name))):
+        if name not in sets and (
+            files := _as_last_built(course, name, others.get(name) or saved(name))
+        ):
             sets[name] = files
     whole = handouts.whole_course(sets)
     if course.students_zip.is_file() or set(names) >= set(handouts.listed):
@@ -99,34 +105,47 @@ def _readable_others(course: Course, names: Sequence[str], saved: Saved) -> Iter
 
 
 def _as_last_built(course: Course, name: str, assignment: Assignment | None) -> Files:
-    withheld = assignment.withheld if assignment else ()
-    files = {
-        path: content
-        for path, content in files_in(course.release(name)).items()
-        if path not in withheld and not path.startswith("bayeslab/")
-    }
+    """The set's files in `release/`, without any that were saved there or are now held back."""
+    own = {path.name for path in course.notebooks(name)}
+    if assignment:
+        own |= {path.as_posix() for path in course.supplies(name)}.difference(assignment.withheld)
+    files = {path: data for path, data in files_in(course.release(name)).items() if path in own}
     return files and files | library()
 
 
-def _notes(assignment: Assignment, listed: Sequence[str]) -> Iterator[Note]:
-    name = assignment.name
-    if name not in listed:
+def _left_out(course: Course, in_course: Sequence[Path], whole: Files) -> Iterator[Note]:
+    if nested := course.misplaced_notebooks():
         yield Note(
-            f"Held back from students.zip and the site: {name}. To include it, list it under "
-            f"[handout] in {SETTINGS_FILE}."
+            f"Left out, and not graded: {', '.join(nested)}. An assignment's notebooks must be "
+            "directly in its folder, as in source/hw/hw.ipynb.",
+            attention=True,
         )
+    if held := [path.as_posix() for path in in_course if path.as_posix() not in whole]:
+        yield Note(
+            f"Held back from course/: {', '.join(held)}. To hand one out, list it under [handout] "
+            f"in {SETTINGS_FILE}: a notebook in `chapters`, another file in `files`."
+        )
+
+
+def _notes(course: Course, release: Release, listed: Sequence[str]) -> Iterator[Note]:
+    assignment, name = release.assignment, release.assignment.name
+    if name not in listed:
+        advice = how_to_set(course, "handout", {"assignments": [*listed, name]})
+        yield Note(f"Held back from students.zip and the site: {name}. To include it, {advice}")
+    if out := [p.as_posix() for p in course.supplies(name) if p.as_posix() in release.files]:
+        yield Note(f"Going out with {name}: {words.listed(out, 30)}.")
     if assignment.withheld:
         yield Note(
-            f"Held back from {name}: {', '.join(assignment.withheld)}. A file that a solution or "
-            "hidden test names goes out only if the students' notebook names it too."
+            f"Held back from {name}: {', '.join(assignment.withheld)}. To hand one out, name it in "
+            f"the question, or list it in `files` under [handout] in {SETTINGS_FILE}."
         )
     if modules := [path for path in assignment.student_files if path.endswith(".py")]:
         yield Note(
             f"Students finish and hand in {', '.join(modules)} for {name}. In what goes out, a "
             "stub replaces each solution region, or all of a model solution that marks none."
         )
-    for where in shown_solutions(assignment):
-        yield Note(f"{where}: the question shows the solution, for students to type.")
+    for where in shown_solutions(course, assignment):
+        yield Note(f"{where}: the question shows the solution, on purpose.")
     for text in misstated_points(assignment):
         yield Note(text, attention=True)
 

@@ -3,7 +3,7 @@
 import copy
 import logging
 import re
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearSolutions, SaveCells
 from traitlets.config.loader import Config, PyFileConfigLoader
 
@@ -32,6 +33,15 @@ _CELL_METADATA = (
 )
 _SELF_CHECKS = re.compile(r"^(?:from|import) bayeslab\b.*\bchecks\b", re.MULTILINE)
 _RAISE_OUTSIDE_FUNCTION = re.compile(r"(?m)(?<=^# YOUR CODE HERE\n)raise NotImplementedError\(\)$")
+# What to do about nbgrader's errors, by the first of these that its message has.
+_ADVICE = {
+    "code_stub": "Only Python can be graded. If this is Python, choose its kernel and save again.",
+    "no such file": "Correct its name in nbgrader_config.py.",
+    "too new": "A later nbgrader saved it, and there is no way to read it with this one.",
+    "region detected": "Set the cell's type in the Create Assignment panel, or remove the region.",
+    "statement": "Give each BEGIN line one END line, below it in the same cell.",
+    "": "Correct the cell's type, id or points in JupyterLab's Create Assignment panel.",
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +104,8 @@ def generate(course: Course, config: Config, path: Path) -> Generated:
             except Exception as error:
                 cell = "".join(getattr(error, "__notes__", ()))
                 cause = str(error.__context__ or error).strip().splitlines()[0]
-                raise CourseError(f"{where}{cell}: {cause}") from error
+                advice = next(v for k, v in _ADVICE.items() if k in cause.lower())
+                raise CourseError(f"{where}{cell}: {cause.rstrip('.')}. {advice}") from error
             if kind is ClearSolutions:
                 _let_run_all_continue(notebook, source)
     _drop_traces(notebook)
@@ -109,6 +120,12 @@ def _read(path: Path, where: Path) -> Any:
         raise CourseError(
             f"{where} is not a readable notebook. Open it in JupyterLab and save it again."
         ) from error
+    updater = MetadataValidator()  # as `nbgrader update` does, but the file stays as it is
+    updater.log = updater.v1.log = updater.v2.log = _QUIET
+    for cell in notebook.cells:
+        # What cannot be updated is refused by nbgrader's first step.
+        with suppress(ValueError, TypeError):
+            updater.upgrade_cell_metadata(cell)
     return notebook
 
 

@@ -3,15 +3,20 @@
 Its table has a row for each chapter: a link to the chapter, then its sets as `ps1/ps1.ipynb`.
 """
 
+import posixpath
 import re
-from collections.abc import Collection, Iterator
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote
 
 from autograder.common.words import listed
 
 GUIDE = "README.md"
 _CHAPTER = re.compile(r"\]\(([^)/]+\.ipynb)\)")
 _SET = re.compile(r"`(([^`/]+)/[^`/]+\.ipynb)`(?:, *)?")
+_NOTEBOOK_LINK = re.compile(
+    r"""\[([^]\[]*)\]\(<?([^):]+?\.ipynb)[^)]*\)|<a href=["']([^"':]+\.ipynb)[^>]*>(.*?)</a>"""
+)
 _LINK = """\
 ## Start in your browser
 
@@ -31,27 +36,44 @@ def sets_in(guide: str) -> list[str]:
     return list(dict.fromkeys(name for row in _rows(guide) for _, name in _SET.findall(row)))
 
 
-def chapters_for(guide: str, assignment: str) -> list[str]:
-    rows = (row for row in _rows(guide) if assignment in sets_in(row))
-    return [chapter for row in rows for chapter in _CHAPTER.findall(row)]
+def chapters_in(guide: str, assignment: str | None = None) -> list[str]:
+    """The chapters in its table, or only those that go with this assignment."""
+    rows = (row for row in _rows(guide) if assignment is None or assignment in sets_in(row))
+    return [unquote(chapter) for row in rows for chapter in _CHAPTER.findall(row)]
 
 
-def fitted(guide: str, files: Collection[str], site_url: str | None, is_on_site: bool) -> str:
-    """The guide with where to start first, and a table of only the notebooks among `files`."""
+def unlinked(markdown: str, files: Collection[str], folder: Path = Path()) -> str:
+    """The text, in which a link to a notebook that is not among `files` is only its words."""
+
+    def kept(link: re.Match[str]) -> str:
+        target = posixpath.normpath((folder / unquote(link[2] or link[3])).as_posix())
+        return link[0] if target in files else link[1] or link[4] or ""
+
+    return _NOTEBOOK_LINK.sub(kept, markdown)
+
+
+def fitted(
+    guide: str,
+    chapters: Mapping[str, str],
+    files: Collection[str],
+    site_url: str | None,
+    is_on_site: bool,
+) -> str:
+    """The guide with where to start first, and a table of only the notebooks among `files`.
+
+    `chapters` has each one's title by its file name, in the table's new order.
+    """
     rows = list(_rows(guide))
-    in_sets = [n for n in files if n.endswith(".ipynb") and len(PurePosixPath(n).parts) == 2]
-    unlisted = [name for name in in_sets if f"`{name}`" not in guide]
-    lines = []
-    for line in guide.splitlines():
-        if line not in rows:
-            lines.append(line)
-            continue
-        row = _SET.sub(lambda found: found[0] if found[1] in files else "", line)
-        if _SET.search(row) or any(chapter in files for chapter in _CHAPTER.findall(row)):
-            lines.append(row)
-        if line == rows[-1]:
-            lines += [f"| | `{name}` |" for name in unlisted]
-    text = "\n".join(lines) + "\n"
+    row_of = {name: row for row in rows for name in chapters_in(row)}
+    table = [row_of.get(n, f"| [{title}]({quote(n)}) | |") for n, title in chapters.items()]
+    table = [_SET.sub(lambda found: found[0] if found[1] in files else "", row) for row in table]
+    notebooks = (name for name in files if name.endswith(".ipynb") and name not in chapters)
+    in_sets = [name for name in notebooks if len(PurePosixPath(name).parts) == 2]
+    table += [f"| | `{name}` |" for name in in_sets if f"`{name}`" not in "".join(table)]
+    lines = [line for line in guide.splitlines() if line not in rows[1:]]
+    if rows:
+        lines[lines.index(rows[0])] = "\n".join(dict.fromkeys(table))
+    text = unlinked("\n".join(lines) + "\n", files)
     if not is_on_site:
         return _opening_with(text, _OFF_SITE.format(notebooks=listed([f"`{n}`" for n in in_sets])))
     if site_url and site_url not in text:

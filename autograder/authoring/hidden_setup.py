@@ -127,7 +127,8 @@ def _fill_in_figures(notebook: Any, known: dict[str, Any], where: Path) -> None:
         if name not in known:
             raise CourseError(
                 f"{where}: a prompt has `{found[0]}`, but no hidden set-up has a line that sets "
-                f"{name} to a plain number or text, such as `{name} = 0.05`."
+                f"{name} to a plain number or text, such as `{name} = 0.05`. Add one or, to "
+                "show the braces themselves, take out the spaces in them."
             )
         if isinstance(value := known[name], str):
             return value + percent

@@ -1,18 +1,25 @@
 """Looking for solutions and hidden tests in what students get."""
 
+import html
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from io import BytesIO
 from itertools import takewhile
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from markdown_it import MarkdownIt
 from rapidfuzz import fuzz
 
+from autograder.authoring.library import LIBRARY_ZIP
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
 from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
 from autograder.model.course import Course
 from autograder.model.packages import INSTRUCTORS_PACKAGES
+from autograder.model.settings import how_to_set, read_settings
 
 # nbgrader takes only the exact spelling of a delimiter, and releases what a near miss encloses.
 _DELIMITER = re.compile(
@@ -20,10 +27,16 @@ _DELIMITER = re.compile(
     r"(?:solution|hidden[\s_-]*(?:test|set[\s_-]*up)|mark[\s_-]*scheme)",
     re.IGNORECASE,
 )
+_REGION = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|HIDDEN SETUP|MARK SCHEME)")
 _VERBS = ("begin", "start", "end", "stop")
 _REGIONS = ("solution", "hiddentests", "hiddensetup", "markscheme")
 _SHORTEST_SECRET = 20  # characters; anything shorter could be in a file by chance
 _MOST_LINES_TO_TYPE = 3
+
+
+def has_marked_region(path: Path) -> bool:
+    """Whether the file has a solution's or a hidden test's first line, as a source's copy does."""
+    return bool(_REGION.search(path.read_bytes()))
 
 
 def check_for_markers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
@@ -35,7 +48,7 @@ def check_for_markers(assignment: Assignment, files: Mapping[str, bytes]) -> Non
             raise CourseError(
                 f"{where}: students would see `{marker.strip()}` and what it encloses. Spell "
                 "it `### BEGIN SOLUTION`, `### BEGIN HIDDEN TESTS` or `### BEGIN HIDDEN SETUP`, "
-                "with its END line."
+                "with its END line. If it marks nothing, reword it."
             )
     for where, _, cell in _cells(assignment):
         for package, statement in imported_packages(cell.given * cell.is_code).items():
@@ -58,30 +71,31 @@ def check_for_copies(
                 own = path.relative_to(course.root)
                 raise CourseError(f"{name} holds a copy of {own}. Remove it there.")
     for assignment in assignments:
+        shown = read_settings(course).shown.get(assignment.name, [])
         for where, notebook, cell in _cells(assignment):
             secret = _secret_lines(cell)
-            if sum(map(len, secret)) < _SHORTEST_SECRET or _is_to_be_typed(notebook, cell):
+            if sum(map(len, secret)) < _SHORTEST_SECRET or _is_shown(notebook, cell, shown):
                 continue
             for name, text in texts.items():
                 if all(line in text for line in secret):
                     what = "solution" if cell.is_answer else "hidden test"
-                    advice = (
-                        f" A question may show up to {_MOST_LINES_TO_TYPE} lines that are to be "
-                        "typed, in a code block directly above the answer."
-                    ) * (cell.is_answer and name == f"{assignment.name}/{notebook.name}.ipynb")
+                    allow = how_to_set(course, "shown", {assignment.name: [*shown, cell.grade_id]})
                     raise CourseError(
-                        f"{where}: its {what} is also in {name}. Remove it there.{advice}"
+                        f"{where}: its {what} is also in {name}. Remove it there or, if students "
+                        f"are meant to see it, {allow}"
                     )
 
 
-def shown_solutions(assignment: Assignment) -> list[str]:
-    """Where the answer cells are whose question shows what to type."""
-    return [
-        where for where, notebook, cell in _cells(assignment) if _is_to_be_typed(notebook, cell)
-    ]
+def shown_solutions(course: Course, assignment: Assignment) -> list[str]:
+    """Where the cells are whose solution students see on purpose."""
+    shown = read_settings(course).shown.get(assignment.name, [])
+    return [where for where, nb, cell in _cells(assignment) if _is_shown(nb, cell, shown)]
 
 
-def _is_to_be_typed(notebook: SourceNotebook, cell: SourceCell) -> bool:
+def _is_shown(notebook: SourceNotebook, cell: SourceCell, shown: list[str]) -> bool:
+    """Whether it is listed as shown, or is a few lines to type from a code block just above."""
+    if cell.grade_id in shown:
+        return True
     secret = _secret_lines(cell) if cell.is_answer and cell.is_code else set()
     if not 0 < len(secret) <= _MOST_LINES_TO_TYPE:
         return False
@@ -92,21 +106,25 @@ def _is_to_be_typed(notebook: SourceNotebook, cell: SourceCell) -> bool:
     return all(line in blocks for line in secret)
 
 
-def _distinct(files: Mapping[str, bytes]) -> Iterable[tuple[str, bytes]]:
-    """Every set has a copy of the library, which needs to be searched only once."""
-    first: dict[tuple[str, bytes], tuple[str, bytes]] = {}
+def _distinct(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """Each file once, as every set has a copy of the library, and the code that a zip holds."""
+    first: dict[tuple[str, bytes], str] = {}
     for name, content in files.items():
-        first.setdefault((name.rpartition(".")[2], content), (name, content))
-    return first.values()
+        first.setdefault((name.rpartition(".")[2], content), name)
+    for (ending, content), name in first.items():
+        yield name, content
+        if ending == "zip" and name != LIBRARY_ZIP:
+            with suppress(BadZipFile, RuntimeError), ZipFile(BytesIO(content)) as archive:
+                inner = (n for n in archive.namelist() if n.endswith((".ipynb", ".py", ".html")))
+                yield from ((f"{name}/{n}", archive.read(n)) for n in inner if "/." not in n)
 
 
 def _text(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
-        try:
+        with suppress(ValueError, KeyError):
             return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
-        except (ValueError, KeyError):
-            raise CourseError(f"{name} is not a readable notebook. Save it again.") from None
-    return content.decode(errors="replace")
+    text = content.decode(errors="replace")
+    return html.unescape(re.sub("<[^<>]*>", "", text)) if name.endswith(".html") else text
 
 
 def _cells(assignment: Assignment) -> Iterator[tuple[str, SourceNotebook, SourceCell]]:

@@ -1,5 +1,7 @@
 """Reading `source/<assignment>/` into an `Assignment`."""
 
+from fnmatch import fnmatchcase
+from hashlib import sha256
 from itertools import combinations
 from typing import Any
 
@@ -7,6 +9,7 @@ from autograder.common.errors import CourseError
 from autograder.common.files import digest
 from autograder.model.assignment import SCORING_VERSION, Assignment, SourceCell, SourceNotebook
 from autograder.model.course import Course
+from autograder.model.settings import read_settings
 from autograder.model.stamp import STAMP, stamp
 
 
@@ -19,7 +22,8 @@ def source_digest(course: Course, name: str) -> str:
     folder = course.source(name)
     files = [*course.notebooks(name), *(folder / path for path in course.supplies(name))]
     files += [course.nbgrader_config] if course.nbgrader_config.is_file() else []
-    return digest(course.root, files)
+    of_files, listed = digest(course.root, files), read_settings(course).files_in(f"source/{name}")
+    return sha256("\n".join([of_files, *listed]).encode()).hexdigest() if listed else of_files
 
 
 def is_current(course: Course, saved: Assignment) -> bool:
@@ -37,7 +41,7 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     from autograder.authoring.exercises import exercises_in, headings
     from autograder.authoring.generate import course_config, generate, ignored_names
     from autograder.authoring.student_files import student_files
-    from autograder.authoring.withholding import withheld_files
+    from autograder.authoring.withholding import going_out
 
     config = course_config(course)
     generated = {path.stem: generate(course, config, path) for path in course.notebooks(name)}
@@ -54,9 +58,19 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     folder = course.source(name)
     supplies = [path for path in course.supplies(name) if path.as_posix() not in to_finish]
     cells = [*(cell for notebook in notebooks for cell in notebook.cells), *to_finish.values()]
-    withheld, test_data = withheld_files(folder, supplies, cells, ignored_names(config))
+    listed, ignored = read_settings(course).files_in(f"source/{name}"), ignored_names(config)
+    offered = [
+        path
+        for path in supplies
+        if path.as_posix() in listed
+        or not any(fnmatchcase(part, each) for part in path.parts for each in ignored)
+    ]
+    out = going_out(folder, offered, (cell.given for cell in cells), listed, cells)
+    withheld = [path for path in supplies if path not in out]
+    tests = "\n".join(cell.source for cell in cells if cell.is_test)
+    test_data = [path for path in withheld if path.suffix != ".py" and path.name in tests]
     # A module is code, like the tests, so a correction to one applies to every edition.
-    data_files = (path for path in supplies if path not in withheld and path.suffix != ".py")
+    data_files = (path for path in supplies if path in out and path.suffix != ".py")
     data = {path.as_posix(): digest(folder, [folder / path]) for path in data_files}
     for notebook in notebooks:
         notebook.metadata[STAMP] = stamp({cell.id: cell.released for cell in notebook.cells}, data)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from autograder.authoring.finder_cell import with_finder_cell
+from autograder.authoring.leaks import has_marked_region
 from autograder.authoring.library import library
 from autograder.authoring.load import load_with_release
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, files_in, write_files
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
+from autograder.model.settings import SETTINGS_FILE, read_settings
 
 _TAKEN = ("students", "bayeslab")  # their zips are in `release/` too
 
@@ -30,13 +32,12 @@ def make_release(course: Course, name: str, site_url: str | None) -> Release:
     assignment, notebooks = load_with_release(course, name)
     if name.casefold() in _TAKEN:
         raise CourseError(f"Rename source/{name}: release/{name}.zip has another use.")
-    # Only releasing is refused: work on what was already handed out can still be graded.
-    if module := next((path for path in assignment.test_data if path.endswith(".py")), None):
-        raise CourseError(
-            f"source/{name}/{module}: a model answer imports it, but students are not told of "
-            f"it. If they may use it, name {module} in the question. If it holds the solution, "
-            "write the solution in the answer cell instead."
-        )
+    for path in read_settings(course).files_in(f"source/{name}"):
+        if (file := course.source(name) / path).is_file() and has_marked_region(file):
+            raise CourseError(
+                f"source/{name}/{path} has a marked solution or hidden test. Take that out, "
+                f"or take the file out of `files` under [handout] in {SETTINGS_FILE}."
+            )
     supplies = (path.as_posix() for path in course.supplies(name))
     files = {
         path: (course.source(name) / path).read_bytes()

@@ -26,7 +26,10 @@ def student_files(course: Course, name: str, config: Config) -> dict[str, Source
                 source = decode_source((course.source(name) / path).read_bytes())
                 released = _cleared(source, config, only_regions=may_lack_model)
             except (RuntimeError, SyntaxError, UnicodeError) as error:
-                raise CourseError(f"source/{name}/{path}: {error}") from error
+                raise CourseError(
+                    f"source/{name}/{path}: {error}. Save it as UTF-8, with one END line for each "
+                    "BEGIN line."
+                ) from error
         found[path.as_posix()] = SourceCell("", "code", source, released, "", {"solution": True})
     return found
 

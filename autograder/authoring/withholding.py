@@ -1,108 +1,103 @@
-"""Which files beside a source notebook stay with the instructor.
-
-A file is withheld if solutions or hidden tests name it and nothing that students get does.
-The exception is data that a model answer's code reads, since a student's code must read it too.
-"""
+"""A file goes out only if the students' notebook names it or its folder, or if it is listed."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
+from autograder.authoring.leaks import has_marked_region
+from autograder.common.python_code import words
 from autograder.model.assignment import SourceCell
 
 _IMPORT = re.compile(
-    r"\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^)]*|.*)|\bimport[ \t]+(.*)"
-    r"""|(?:import_module|__import__|importorskip)\(\s*["']([\w.]+)|%run[ \t]+(?:-\w+ +)*(\w+)"""
+    r"\bfrom +([\w.]+) +import +(\([^)]*|.*)|(?:^|[;:`])[ \t]*import +([^;`\n]*)", re.MULTILINE
 )
-_QUOTED = re.compile(r"""["'`]([^"'`\n]{1,200})["'`]""")
-_UNNAMED, _BY_FOLDER, _BY_NAME = range(3)
+_PATTERN = re.compile(r"[\w-]*(?:[\w-]\*|\*[\w-])[\w.-]*")
+# What a notebook is exported or packed as. No search would be sure to find a solution in these.
+_DOCUMENTS = {".html", ".htm", ".pdf", ".tex", ".docx", ".ipynb", ".zip", ".tar", ".tgz", ".7z"}
 
 
-class _Text:
-    """Code or prose, and the files that it names."""
+def going_out(
+    folder: Path,
+    files: Sequence[Path],
+    shown: Iterable[str],
+    listed: Collection[str],
+    cells: Sequence[SourceCell] = (),
+) -> set[Path]:
+    """Those of the `files` in `folder` that students get, who read the texts `shown`.
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self.text = unquote("\n".join(texts))
-        self._modules = {module.strip(".") for module in _imported_modules(self.text)}
-        quoted = (re.sub(r"\{[^}]*\}", "*", each) for each in _QUOTED.findall(self.text))
-        self._paths = {each.removeprefix("./").rstrip("/") for each in quoted}
-        self._patterns = [each for each in self._paths if "*" in each and re.search(r"\w", each)]
-
-    def names(self, file: Path) -> int:
-        """How exactly. `data/key.csv` in a hidden test outweighs `data/` in the question."""
-        if (
-            re.search(rf"(?<![\w.-]){re.escape(file.name)}(?![\w-]|\.\w)", self.text)
-            or any(fnmatchcase(file.as_posix(), pattern) for pattern in self._patterns)
-            or (file.suffix == ".py" and self._imports(file))
-        ):
-            return _BY_NAME
-        folders = {folder.as_posix() for folder in file.parents[:-1]}
-        in_package = any(folder.replace("/", ".") in self._modules for folder in folders)
-        return _BY_FOLDER if in_package or folders & self._paths else _UNNAMED
-
-    def _imports(self, file: Path) -> bool:
-        """Also from a folder that the code has put on the import path, or by a relative import."""
-        own = (file.parent if file.stem == "__init__" else file.with_suffix("")).parts
-        tails = [own[start:] for start in range(len(own))]
-        imported = (tuple(module.split(".")) for module in self._modules)
-        return any(parts[: len(tail)] == tail for parts in imported for tail in tails)
-
-
-def withheld_files(
-    folder: Path, supplies: Sequence[Path], cells: Sequence[SourceCell], ignore: Sequence[str]
-) -> tuple[list[Path], list[Path]]:
-    """The withheld files, and those of them that a hidden test reads or a model answer imports.
-
-    A file or folder that matches a pattern in `ignore` is withheld whoever names it.
+    A module that goes out may name more. A folder goes without its documents, and without what
+    only the hidden parts of the `cells` mention, apart from data that a model answer reads.
     """
-    ignored = [f for f in supplies if any(fnmatchcase(n, each) for n in f.parts for each in ignore)]
-    supplies = [file for file in supplies if file not in ignored]
-    code = {f: (folder / f).read_text("utf-8", "replace") for f in supplies if f.suffix == ".py"}
+    code = {f: (folder / f).read_text("utf-8", "replace") for f in files if f.suffix == ".py"}
+    hidden = _mentioned(files, _hidden_lines(cells))
+    hidden |= _mentioned(files, "\n".join(code[file] for file in hidden & code.keys()))
+    answers = _hidden_lines(cell for cell in cells if cell.is_answer and cell.is_code)
+    hidden -= _mentioned(files, answers) - code.keys()
+    documents = {file for file in files if _DOCUMENTS.intersection(map(str.lower, file.suffixes))}
+    # "Hand in hw.pdf" does not ask for the instructor's own.
+    notebooks = {path.stem for path in folder.glob("*.ipynb")}
+    exports = {file for file in documents if file.stem.removesuffix(".slides") in notebooks}
+    folders = {each for file in files for each in file.parents[:-1]}
 
-    def with_modules(texts: list[str], allowed: Iterable[Path] = code) -> _Text:
-        """These texts, with the supplied modules that they lead to."""
-        waiting = {file for file in allowed if file in code}
-        while True:
-            text = _Text(texts)
-            if not (found := {file for file in waiting if text.names(file)}):
-                return text
-            waiting -= found
-            texts = [*texts, *(code[file] for file in found)]
-
-    secret = with_modules([_removed(cell) for cell in cells])
-    answers = _Text(_removed(cell) for cell in cells if cell.is_answer and cell.is_code)
-    shown = [cell.released for cell in cells] + [code[f] for f in code if not secret.names(f)]
-    words = set(re.findall(r"\w+", "\n".join(shown)))
-    # "Use `helpers`" is enough for a module that the model answer imports.
-    shown += [
-        file.name
-        for file in supplies
-        if answers.names(file) and (file not in code or _module_name(file) in words)
-    ]
-    directly = _Text(shown)
-    public = with_modules(shown, (f for f in code if directly.names(f) != _BY_FOLDER))
-    withheld = [file for file in supplies if secret.names(file) > public.names(file)]
-    tests = with_modules([_removed(cell) for cell in cells if cell.is_test])
-    models = with_modules([answers.text])
-    needed = [file for file in withheld if (models if file in code else tests).names(file)]
-    return sorted(withheld + ignored), needed
+    texts = [*shown, *(f"`{name}`" for name in listed)]
+    out = {file for file in files if file.as_posix() in listed}
+    while True:
+        text = unquote("\n".join([*texts, *(code[file] for file in out & code.keys())]))
+        text += "".join(f"\n`{path}.py` `{path}`" for path in _imported_paths(text))
+        named = {each for each in folders if _names_folder(text, each)}
+        in_folders = {file for file in files if named.intersection(file.parents)} - documents
+        asked = {f for f in in_folders if f not in hidden or _names(text, Path(f.name))}
+        asked |= {file for file in files if _names(text, file)} - exports
+        if not (more := {f for f in asked - out if not has_marked_region(folder / f)}):
+            return out
+        out |= more
 
 
-def _imported_modules(text: str) -> Iterator[str]:
-    """By pattern, because the text may be prose, or lines taken from the middle of a cell."""
-    for package, members, *others in _IMPORT.findall(text):
-        listed = "".join([members, *others]).partition("#")[0].split(",")
-        names = [found[0] for each in listed if (found := re.search(r"[\w.]+", each))]
-        yield from [package, *(f"{package}.{name}" for name in names)] if package else names
+def _names(text: str, file: Path) -> bool:
+    """Whether the text has the file's whole path. One with no ending must be in quotes."""
+    if file.name not in text:
+        return False
+    path = re.escape(file.as_posix())
+    whole = rf"(?<![\w./-])(?:\./)?{path}(?![\w-]|\.\w)" if file.suffix else _quoted(path)
+    return bool(re.search(whole, text))
 
 
-def _removed(cell: SourceCell) -> str:
-    """The lines that students do not see."""
-    released = set(cell.released.splitlines())
-    return "\n".join(line for line in cell.source.splitlines() if line not in released)
+def _names_folder(text: str, folder: Path) -> bool:
+    """As in "data", `data/` or `data/day_*.csv`, but not as part of one file's path."""
+    path = re.escape(folder.as_posix())
+    with_slash = rf"(?<![\w./-])(?:\./)?{path}/(?:(?![\w-])|[\w-]+[*{{%])"
+    return bool(re.search(f"{_quoted(path)}|{with_slash}", text))
 
 
-def _module_name(file: Path) -> str:
-    return file.parts[0].removesuffix(".py")
+def _quoted(path: str) -> str:
+    return rf"""["'`](?:\./)?{path}["'`]"""
+
+
+def _mentioned(files: Iterable[Path], text: str) -> set[Path]:
+    """The files that the text may mean: by name, as a module, or as in `case{n}.txt`."""
+    text = re.sub(r"\{\w*\}", "*", unquote(text))
+    patterns, modules = set(_PATTERN.findall(text)), {f"{word}.py" for word in words(text)}
+    return {
+        file
+        for file in files
+        if file.name in text
+        or file.name in modules
+        or any("." in each and fnmatchcase(file.name, each) for each in patterns)
+    }
+
+
+def _imported_paths(text: str) -> Iterator[str]:
+    """Each imported module and its package. By pattern, because the text may be prose."""
+    for package, *rest in _IMPORT.findall(text):
+        members = "".join(rest).partition("#")[0].split(",")
+        names = [found[0] for each in members if (found := re.search(r"[\w.]+", each))]
+        for module in [package, *(f"{package}.{name}" for name in names)] if package else names:
+            parts = module.strip(".").split(".")
+            yield from ("/".join(parts), parts[0])
+
+
+def _hidden_lines(cells: Iterable[SourceCell]) -> str:
+    pairs = ((cell.source.splitlines(), set(cell.given.splitlines())) for cell in cells)
+    return "\n".join(line for lines, given in pairs for line in lines if line not in given)

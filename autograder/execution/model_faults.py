@@ -1,8 +1,7 @@
 """Telling the instructor why a test does not give the model solution full marks, and what to do."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
@@ -10,7 +9,7 @@ from autograder.execution.tasks import UNISOLATED_RISK, Job
 from autograder.execution.testing import TestRun, as_points
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.packages import INSTRUCTORS_PACKAGES
-from autograder.model.settings import SETTINGS_FILE
+from autograder.model.settings import how_to_set, read_settings
 from autograder.sandbox.outside.connection import CellError
 
 _CORRECT = "Correct the solution or the test."
@@ -28,12 +27,33 @@ def cell_error(job: Job, error: CellError, harm: str = "the test after it fails"
 
 
 def file_remedy(job: Job, kind: str, message: str) -> str:
+    if held := _held_back_in(job, kind, message):
+        listed = [*read_settings(job.course).files, f"source/{job.assignment.name}/{held}"]
+        return (
+            f"Students do not get {held}. If it holds the solution, write that in the cell. If "
+            "they may use it, name it in the question, or "
+            + how_to_set(job.course, "handout", {"files": listed})
+        )
     if kind != "FileNotFoundError" and not (kind == "PermissionError" and ": '" in message):
         return ""
     return (
         "During grading, code can open only the files beside its notebook. Copy the data into "
         f"source/{job.assignment.name}/, and open it by a path relative to that folder."
     )
+
+
+def _held_back_in(job: Job, kind: str, message: str) -> str:
+    """The held-back file or module that an error is about, or its folder. Empty if none."""
+    missing = re.search(r"'(?:\./)?([^']+)'|(\S+) not found", message)
+    if not missing or kind not in ("FileNotFoundError", "ModuleNotFoundError"):
+        return ""
+    name = missing[1] or missing[2]
+    if kind == "ModuleNotFoundError":
+        name = name.replace(".", "/")
+    held = job.assignment.withheld
+    if any(path.startswith(f"{name.rstrip('/')}/") for path in held):
+        return name
+    return next((path for path in held if path in (name, f"{name}.py")), "")
 
 
 def wrong_score(cell: SourceCell, run: TestRun) -> str:
@@ -65,8 +85,8 @@ def remedy(job: Job, cell: SourceCell, run: TestRun) -> str:
     if is_listed:
         return f"{_CORRECT} If it uses what an earlier test defines, list that one too."
     return (
-        f"{_CORRECT} If the assignment has no model solution, or passes only in JupyterLab, put "
-        f"this in {SETTINGS_FILE}:\n\n{_setting(job.assignment.name, 'all')}\n\n{UNISOLATED_RISK}"
+        f"{_CORRECT} If the assignment has no model solution, or passes only in JupyterLab, "
+        + _how_to_list(job, "all")
     )
 
 
@@ -91,19 +111,13 @@ def needs_listing(job: Job, notebook: str, obstacles: Mapping[str, str]) -> str:
         f"isolated: {why}"
         for test, why in obstacles.items()
     )
-    setting = _setting(job.assignment.name, dict.fromkeys([*job.unisolated, *obstacles]))
-    return "\n".join(
-        [*lines, f"Rewrite that, or put this in {SETTINGS_FILE}:\n", setting, "", UNISOLATED_RISK]
-    )
+    advice = _how_to_list(job, list(dict.fromkeys([*job.unisolated, *obstacles])))
+    return "\n".join([*lines, f"Rewrite that, or {advice}"])
 
 
-def _setting(assignment: str, tests: str | Iterable[str]) -> str:
-    key = assignment if re.fullmatch(r"[A-Za-z0-9_-]+", assignment) else _quoted(assignment)
-    return f"[unisolated]\n{key} = {_quoted(tests if isinstance(tests, str) else list(tests))}"
-
-
-def _quoted(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _how_to_list(job: Job, tests: str | list[str]) -> str:
+    advice = how_to_set(job.course, "unisolated", {job.assignment.name: tests})
+    return f"{advice}\n{UNISOLATED_RISK}"
 
 
 def _line(cell: SourceCell, number: int) -> str:

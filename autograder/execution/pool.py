@@ -75,10 +75,15 @@ def grade_in_batches(
 
 @contextmanager
 def _kept_from_workers(job: Job) -> Iterator[None]:
-    from autograder.sandbox.outside.file_modes import closed_to_others, relies_on_modes
+    from autograder.sandbox.outside.file_modes import (
+        check_chosen,
+        closed_to_others,
+        relies_on_modes,
+    )
 
     with ExitStack() as stack:
         if relies_on_modes():
+            check_chosen(job.course)
             # A course that holds Python stays open, so what grading adds to it must exist by now.
             for folder in (job.course.root / name for name in ("autograded", "feedback")):
                 with suppress(FileExistsError):

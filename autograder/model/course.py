@@ -60,8 +60,13 @@ class Course:
     def notebooks(self, assignment: str) -> list[Path]:
         return sorted(self.source(assignment).glob("[!.]*.ipynb"))
 
+    def misplaced_notebooks(self) -> list[str]:
+        """Those in `source/` that are not directly in an assignment's folder."""
+        notebooks = (p for p in visible_files(self.root / "source") if p.suffix == ".ipynb")
+        return [f"source/{path.as_posix()}" for path in notebooks if len(path.parts) != 2]
+
     def supplies(self, assignment: str) -> list[Path]:
-        """The files that go out beside an assignment's notebooks, relative to its folder."""
+        """The files beside an assignment's notebooks, relative to its folder."""
         return [path for path in visible_files(self.source(assignment)) if path.suffix != ".ipynb"]
 
     def kept_file(self, digest: str) -> Path:

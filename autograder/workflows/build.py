@@ -16,7 +16,11 @@ from autograder.model.results import Note
 def build(course: Course, names: Sequence[str] = (), unconfined: bool = False) -> Built:
     """The named assignments, or all of them."""
     if not course.assignments():
-        raise CourseError("There is no notebook in source/<assignment>/ to build from.")
+        found = ", ".join(course.misplaced_notebooks()) or "one"
+        raise CourseError(
+            f"There is no notebook to build from. Put {found} directly in a folder of source/, "
+            "as in source/hw/hw.ipynb."
+        )
     with exclusive(course):
         names = list(dict.fromkeys(names)) or course.assignments()
         return build_with_lock_held(course, names, unconfined)

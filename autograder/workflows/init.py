@@ -3,20 +3,19 @@
 from pathlib import Path
 
 from autograder.authoring.library import library
+from autograder.authoring.template import template_folder
 from autograder.common.errors import CourseError
-from autograder.common.files import files_in, inside, package_folder, write_files
+from autograder.common.files import files_in, inside, write_files
 from autograder.model.course import Course
 
-_FOLDERS = ("course", "reference", "source", "release")
+_FOLDERS = ("course", "lectures", "reference", "source", "release")
 _FILES = ("course.toml", "nbgrader_config.py", ".gitignore")
 
 
 def init(path: Path) -> Course:
     if path.exists() and (not path.is_dir() or any(path.glob("[!.]*"))):
         raise CourseError(f"{path} already exists and is not an empty folder. Choose a new name.")
-    # A wheel carries the course inside the package. In a clone, the course is the clone.
-    package = package_folder("autograder")
-    template = package / "template" if (package / "template").is_dir() else package.parent
+    template = template_folder()
     files = {name: (template / name).read_bytes() for name in _FILES if not (path / name).exists()}
     for folder in _FOLDERS:
         found = files_in(template / folder)

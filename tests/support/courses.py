@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,15 @@ def hand_in(course, student, work, name="ps1"):
     for path, content in (work if isinstance(work, dict) else {f"{name}.ipynb": work}).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(bytes(content))
+
+
+def paste(course, message):
+    """Add to the end of course.toml each line for it that the message shows, and return them."""
+    lines = "".join(re.findall(r"end of course\.toml:\n(\n(?:.+\n)+)", f"{message}\n"))
+    assert lines, message
+    with (course.root / "course.toml").open("a", encoding="utf-8") as file:
+        file.write(lines)
+    return lines
 
 
 def grades(course, name="ps1"):

@@ -14,7 +14,7 @@ from autograder.lms.roster.versions import in_order, version_that_counts
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Note
-from autograder.model.settings import SETTINGS_FILE, Settings, read_settings
+from autograder.model.settings import SETTINGS_FILE, Settings, how_to_set, read_settings
 from autograder.model.standing import Lateness
 
 _Time = TypeVar("_Time", datetime, timedelta)
@@ -89,12 +89,13 @@ class Deadlines:
                 f"[handed_in.{assignment_name}] in {SETTINGS_FILE}, so that time is not used. "
                 "Give the new hand-in's time, or remove the line."
             )
-        if dates.untimed:
+        if untimed := sorted({*dates.untimed, *self.undecided(assignment_name) & dates.flagged}):
+            lines = dict.fromkeys(untimed, "")
             texts.append(
                 "The time of handing in is lacking or cannot be read, so no penalty is worked out: "
-                f"{listed(dates.untimed)}. Give the times under [handed_in.{assignment_name}] in "
-                f"{SETTINGS_FILE} or, if the platform's sheet shows them, download both again and "
-                "grade with --sheet."
+                f"{listed(untimed)}. If the platform's sheet shows the times, download both again "
+                "and grade with --sheet. Or else, with each time between its quotes, "
+                + how_to_set(self._course, f"handed_in.{assignment_name}", lines)
             )
         if dates.other_zones and assignment_name in self._settings.due:
             texts.append(
@@ -173,6 +174,7 @@ class _AssignmentDates:
         self.superseded: list[str] = []  # their given time was for an earlier hand-in
         self.untimed: list[str] = []
         self.maybe_late: set[str] = set()  # the platform has a time that is not known here
+        self.flagged: set[str] = set()  # those of them of whom it says only that they were late
         self.other_zones: set[str] = set()
         for student, senders in roster.senders_by_student().items():
             order, version = in_order(senders), version_that_counts(senders)
@@ -194,7 +196,8 @@ class _AssignmentDates:
             if any(as_utc(time, settings.zone) <= due for time in times):  # a later one was on time
                 continue
             if version.platform.times == "late flag only":
-                self.maybe_late |= {student} if version.late else set()
+                self.flagged |= {student} if version.late else set()
+                self.maybe_late |= self.flagged & {student}
             else:
                 self.untimed.append(student)
                 self.maybe_late |= {student} if version.platform.times != "none" else set()

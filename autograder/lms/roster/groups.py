@@ -9,7 +9,7 @@ from autograder.lms.roster.handles import students_named
 from autograder.lms.roster.people import group_key
 from autograder.lms.roster.records import Roster, Sender
 from autograder.model.course import Course
-from autograder.model.settings import SETTINGS_FILE
+from autograder.model.settings import SETTINGS_FILE, how_to_set
 
 
 def share_work(course: Course, roster: Roster, groups: dict[str, list[str]]) -> list[str]:
@@ -36,7 +36,8 @@ def share_work(course: Course, roster: Roster, groups: dict[str, list[str]]) -> 
             else:
                 notes.append(
                     f"{one_line(known[-1])} handed in with {sender.student}, but is not found on "
-                    f"the sheet. To give them the grade, {how_to_share(roster, sender.student)}."
+                    f"the sheet. To give them the grade, "
+                    + how_to_share(course, roster, sender.student)
                 )
     for group, members in groups.items():
         if students.get(group) not in work:
@@ -68,14 +69,15 @@ def share_work(course: Course, roster: Roster, groups: dict[str, list[str]]) -> 
     if unclaimed := _groups_without_members(roster):
         notes.append(
             f"{listed(unclaimed, 50)}: this looks like a group's work, but the download names only "
-            f"one member. For the others to get its grade, {how_to_share(roster, unclaimed[0])}."
+            f"one member. For the others to get its grade, "
+            + how_to_share(course, roster, unclaimed[0])
         )
     return notes
 
 
-def how_to_share(roster: Roster, work: str) -> str:
-    line = f'"{work}" = ["username", "username"]'
-    return f"under [groups.{roster.assignment}] in {SETTINGS_FILE}, add a line like {line}"
+def how_to_share(course: Course, roster: Roster, work: str) -> str:
+    advice = how_to_set(course, f"groups.{roster.assignment}", {work: ["username", "username"]})
+    return f"with the members' own usernames, {advice}"
 
 
 def _groups_without_members(roster: Roster) -> list[str]:

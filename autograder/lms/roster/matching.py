@@ -1,7 +1,5 @@
 """Giving each sender and row its student, and saying what is left in doubt."""
 
-import json
-
 from autograder.common.words import listed, one_line
 from autograder.lms.roster.groups import how_to_share, share_work
 from autograder.lms.roster.people import Person, has_wrong_sheet, identify
@@ -9,7 +7,7 @@ from autograder.lms.roster.records import Roster, Sender, SheetRow, other_roster
 from autograder.lms.roster.student_ids import student_ids
 from autograder.model.course import Course
 from autograder.model.results import Note
-from autograder.model.settings import SETTINGS_FILE, Settings
+from autograder.model.settings import SETTINGS_FILE, Settings, how_to_set
 
 
 def folder_sender(student: str) -> Sender:
@@ -46,8 +44,8 @@ def match(course: Course, roster: Roster, settings: Settings, *, refile: bool) -
     for person in people:
         senders = person.senders(roster)
         if senders and person.candidates and not person.rows(roster):
-            notes.append(_ambiguity(senders[0], person.candidates))
-    notes += _not_on_the_sheet(people, roster)
+            notes.append(_ambiguity(course, senders[0], person.candidates))
+    notes += _not_on_the_sheet(course, people, roster)
     if has_wrong_sheet(roster):
         notes.append(
             "The sheet is the worksheet for another assignment, so only its names and "
@@ -68,16 +66,16 @@ def _unlisted_folders(course: Course, rosters: list[Roster]) -> Roster:
     return Roster("", order=-1, senders=tuple(map(folder_sender, sorted(folders - known))))
 
 
-def _ambiguity(sender: Sender, candidates: list[Person]) -> str:
+def _ambiguity(course: Course, sender: Sender, candidates: list[Person]) -> str:
     names = list(dict.fromkeys(map(_handle, candidates)))
     return (
         f"{sender.student} ({sender.name or sender.alias}) may be {' or '.join(names[:10])}, "
         "so the work is graded but not exported. Unless a sheet's ids settle it, find out who it "
-        f"is. Then, {_how_to_settle(sender, names[0])}."
+        f"is. If it is {names[0]}, {how_to_set(course, 'same_student', {sender.key: names[0]})}"
     )
 
 
-def _not_on_the_sheet(people: list[Person], roster: Roster) -> list[str]:
+def _not_on_the_sheet(course: Course, people: list[Person], roster: Roster) -> list[str]:
     unlisted = [
         senders[0]
         for person in people
@@ -88,10 +86,11 @@ def _not_on_the_sheet(people: list[Person], roster: Roster) -> list[str]:
     names = listed([sender.student for sender in unlisted], 50)
     if len(unlisted) == len(roster.senders) and not any(row.name for row in roster.rows):
         return [f"The sheet has no names by which to find {names}. Export it again with names."]
+    alias = how_to_set(course, "same_student", {unlisted[0].key: "their username or email"})
     return [
         f"Not found on the sheet, so graded but not exported: {names}. If one is there under "
-        f"another name, {_how_to_settle(unlisted[0], 'their username or email')}. If it is a "
-        f"group, {how_to_share(roster, unlisted[0].student)}."
+        f"another name, {alias}\nIf it is a group, "
+        + how_to_share(course, roster, unlisted[0].student)
     ]
 
 
@@ -103,8 +102,3 @@ def _handle(person: Person) -> str:
     if known:
         return known[0]
     return first.key if isinstance(first, SheetRow) else first.student or first.key
-
-
-def _how_to_settle(sender: Sender, handle: str) -> str:
-    line = " = ".join(json.dumps(side, ensure_ascii=False) for side in (sender.key, handle))
-    return f"under [same_student] in {SETTINGS_FILE}, add a line like {line}, and grade again"

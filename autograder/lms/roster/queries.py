@@ -11,7 +11,7 @@ from autograder.lms.roster.sheet_times import missed_handins
 from autograder.lms.roster.versions import notes_on_versions, version_that_counts
 from autograder.model.course import Course
 from autograder.model.results import Note
-from autograder.model.settings import SETTINGS_FILE
+from autograder.model.settings import how_to_set
 from autograder.model.standing import Enrolment
 
 
@@ -43,8 +43,9 @@ def class_notes(course: Course, assignment_name: str) -> list[Note]:
         text = (
             f"The sheet shows a hand-in that no download has held, so no grade is exported for "
             f"{listed(missed, 50)}. Download the work and the sheet again, and give both to "
-            f"`bayes-course grade {assignment_name}`. If the work graded is the right one, give "
-            f"its time under [handed_in.{assignment_name}] in {SETTINGS_FILE}."
+            f"`bayes-course grade {assignment_name}`. If the work graded is the right one, then "
+            "with its time between the quotes, "
+            + how_to_set(course, f"handed_in.{assignment_name}", dict.fromkeys(missed, ""))
         )
         notes.append(Note(text, attention=True))
     return notes

@@ -10,6 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from autograder.common.errors import CourseError
+from autograder.model.course import Course
+from autograder.model.settings import how_to_set, read_settings
 from autograder.sandbox.outside.readable import hidden_from_workers
 
 # What has been changed, so that the next command can undo it if this one is killed.
@@ -25,6 +28,17 @@ def relies_on_modes() -> bool:
     with suppress(LandlockError):
         return not landlock_abi_version()
     return True
+
+
+def check_chosen(course: Course) -> None:
+    """Refuse this weaker confinement unless the instructor has asked for it."""
+    if not read_settings(course).without_landlock:
+        raise CourseError(
+            "This machine has no Landlock, so student code could read any file outside the course "
+            "that all users can, such as a class download. Grade on a machine with Landlock (Linux "
+            "5.13 or later) or on macOS. To go on here, move such files into the course folder or "
+            f"/root, and {how_to_set(course, 'sandbox', {'without_landlock': True})}"
+        )
 
 
 def worker_user() -> int:

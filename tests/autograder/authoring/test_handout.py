@@ -1,5 +1,6 @@
 """Which sets go into which zip, and what the guide then says."""
 
+import json
 import re
 import shutil
 import zipfile
@@ -8,6 +9,7 @@ import pytest
 
 from autograder.authoring.handout import Handouts, listed_sets
 from autograder.common.errors import CourseError
+from autograder.common.files import write_files
 from autograder.model.packages import STUDENT_PACKAGES
 from autograder.workflows.build import build, build_handout
 from tests.support.courses import new_course, run
@@ -68,9 +70,67 @@ def test_a_set_may_not_take_the_name_of_another_zip(tmp_path):
 def test_the_guide_and_the_requirements_name_the_packages_that_students_may_use(tmp_path):
     course = new_course(tmp_path)
     assert listed_sets(course) == course.assignments()
-    files = Handouts(course, None).whole_course({})
+    files = Handouts(course).whole_course({})
     required = re.findall(r"^[\w-]+", files["requirements.txt"].decode(), re.MULTILINE)
     assert set(required) == {*STUDENT_PACKAGES, "jupyterlab"}
     guide = " ".join(files["README.md"].decode().split())
     allowed = re.search(r"You may use (.*?) and Python's standard library", guide)[1]
     assert set(allowed.lower().split(", ")) == set(STUDENT_PACKAGES)
+
+
+def test_only_what_a_chapter_names_or_the_instructor_lists_leaves_the_course_folder(tmp_path):
+    course = new_course(tmp_path, keep=[])
+    stray = ["grades.csv", "quiz_key.md", "notes.pdf", "img/tree.png", "img/key.png"]
+    write_files(course.chapters, dict.fromkeys(stray, b"x"))
+    Notebook.of(cell("1")).save(course.chapters / "Untitled.ipynb")
+    own = cell("# Trees\n![](img/tree.png)", "markdown")
+    Notebook.of(own).save(course.chapters / "my trees.ipynb")
+
+    def beyond_the_library():
+        return {name for name in build_handout(course).files if "bayeslab" not in name}
+
+    shipped = {path.name for path in (ROOT / "course").glob("*.*")}
+    assert beyond_the_library() == shipped
+    held = "Untitled.ipynb, grades.csv, img/key.png, img/tree.png, my trees.ipynb, notes.pdf, quiz"
+    assert held in build_handout(course).notes[0].text
+    (tmp_path / "course.toml").write_text(
+        '[handout]\nchapters = ["my trees"]\nfiles = ["course/notes.pdf"]'
+    )
+    expected = {"README.md", "requirements.txt", "my trees.ipynb", "img/tree.png", "notes.pdf"}
+    assert beyond_the_library() == expected
+
+
+def test_chosen_chapters_come_in_their_order_with_no_dead_link(tmp_path):
+    course = new_course(tmp_path, keep=["ps2", "ps4"])
+    links = '[one](./01_bayes_theorem.ipynb#top), [two](02_odds_form.ipynb "2"), '
+    links += '<a href="03_base_rates.ipynb">three</a>, [far](https://example.org/a.ipynb)'
+    Notebook.of(cell(f"# Trees\n{links}", "markdown")).save(course.chapters / "my trees.ipynb")
+    (tmp_path / "course.toml").write_text(
+        '[handout]\nchapters = ["04_combining_evidence", "my trees.ipynb", "01_bayes_theorem"]'
+    )
+    built = build(course)
+    order = ["04_combining_evidence.ipynb", "my trees.ipynb", "01_bayes_theorem.ipynb"]
+    assert built.chapters == order
+    table = built.files["README.md"].decode().partition("| Chapter | Then |")[2].split("\n\n")[0]
+    assert re.findall(r"[\w/%]+\.ipynb", table) == [
+        *(order[0], "ps4/ps4.ipynb", "my%20trees.ipynb", order[2], "ps2/ps2.ipynb")
+    ]
+    assert "[Trees]" in table
+    assert json.loads(built.files[order[1]])["cells"][0]["source"] == (
+        "# Trees\n[one](./01_bayes_theorem.ipynb#top), two, three, "
+        "[far](https://example.org/a.ipynb)"
+    )
+    for files in built.zips.values():
+        texts = (files[name].decode() for name in files if name.endswith((".ipynb", ".md")))
+        linked = {name for text in texts for name in re.findall(r"\]\((\w+\.ipynb)", text)}
+        assert linked <= files.keys()
+    assert order[0] in built.zips[course.handout("ps4")]
+    assert "02_odds_form.ipynb" not in built.zips[course.handout("ps2")]
+
+
+def test_what_is_saved_in_another_sets_release_does_not_go_out(tmp_path):
+    course = new_course(tmp_path, keep=["ps1", "ps2"])
+    (course.release("ps2") / "tried.ipynb").write_text("{}")
+    assert [
+        n for n in build(course, ["ps1"]).files if n.startswith("ps2/") and "lab/" not in n
+    ] == ["ps2/ps2.ipynb"]

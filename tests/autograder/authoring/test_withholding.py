@@ -1,4 +1,4 @@
-"""What only solutions and hidden tests use stays with the instructor."""
+"""A file goes out only if the students' notebook names it or its folder, or if it is listed."""
 
 import json
 import zipfile
@@ -12,7 +12,7 @@ from autograder.model.course import Course
 from autograder.workflows.build import build
 from autograder.workflows.grade import grade
 from tests.support.courses import grades, hand_in
-from tests.support.notebooks import Notebook, answer, cell, hidden, tagged
+from tests.support.notebooks import Notebook, answer, cell, hidden, tagged, zip_of
 
 
 def prompt(text):
@@ -32,50 +32,81 @@ def release(folder, cells, files):
 
 # The cells, the files beside them, and those that are withheld.
 CASES = {
-    "module": ([prompt("Give your solution."), hidden("t", "import solution")], "solution.py"),
-    "second_in_a_list": ([hidden("t", "import math, key as k")], "key.py"),
-    "by_importlib": ([hidden("t", "importlib.import_module('key')")], "key.py"),
-    "package": ([hidden("t", "from keys import one")], "keys/__init__.py keys/one.py keys/two.py"),
-    "folder_on_the_path": ([hidden("t", "sys.path.append('lib')\nimport key")], "lib/key.py"),
-    "what_a_module_uses": ([hidden("t", "from outer import f")], "outer.py inner.py table.csv"),
-    "expected_values": ([hidden("t", "open('key.csv')")], "key.csv"),
-    "by_pattern": ([hidden("t", "open(f'case{n}.txt')")], "case1.txt case2.txt"),
+    "named_by_nobody": ([hidden("t", "assert x")], "notes.pdf extra.py hw.html"),
+    "in_the_question": ([prompt("Read rows.csv. ![](./my%20a.png)")], "+rows.csv +my|a.png"),
+    "plain_words": ([prompt("Now import solution code, as a key.")], "solution.py key key.py"),
+    "similar_name": ([prompt("Read `my_key.csv` and key.csv.gz.")], "key.csv"),
+    "same_name_elsewhere": ([cell("import lib\nopen('a.csv')")], "+lib.py key/lib.py key/a.csv"),
+    "only_in_a_test": ([hidden("t", "import outer\nopen('key.csv')")], "outer.py key.csv"),
+    "only_in_an_answer": ([answer("a", "import outer\nopen('a.csv')")], "outer.py a.csv"),
     "model_picture": ([essay("![](my%20key.png) <img src='b.png'>")], "my|key.png b.png"),
-    "beside_public_data": (
-        [cell("Path('data') / 'rows.csv'"), hidden("t", "Path('data') / 'key.csv'")],
-        "data/key.csv +data/rows.csv +data/more.csv",
+    "what_a_module_uses": ([cell("import math, outer as o")], "+outer.py +inner.py +table.csv"),
+    "one_file_of_a_folder": ([cell("open('data/a.csv')")], "+data/a.csv data/b.csv"),
+    "a_folder": ([prompt("See data/.")], "+data/a.csv +data/in/b.csv other/data/c.csv"),
+    "a_folder_by_pattern": ([cell("open(f'data/day{n}.csv')")], "+data/day1.csv"),
+    "a_folders_hidden_files": (
+        [cell("Path('data') / 'a.csv'"), hidden("t", "'a.csv', 'key.csv', f'case{n}.txt'")],
+        "+data/a.csv +data/more.csv data/key.csv data/case1.txt",
     ),
-    "beside_a_public_module": (
-        [cell("from lib import plots"), hidden("t", "from lib import key")],
+    "a_folders_data_for_the_answer": (
+        [prompt("See `data`."), answer("a", "open('data/a.csv')"), hidden("t", "'data/a.csv'")],
+        "+data/a.csv",
+    ),
+    "a_package": (
+        [cell("from lib import plots"), answer("a", "from lib import key")],
         "lib/key.py +lib/plots.py +lib/__init__.py",
     ),
-    "similar_name": ([prompt("Read `my_key.csv`."), hidden("t", "open('key.csv')")], "key.csv"),
-    "named_by_nobody": ([hidden("t", "assert x")], "+notes.pdf +extra.py"),
-    "also_in_set_up": ([cell("import outer"), hidden("t", "import inner")], "+outer.py +inner.py"),
-    "also_in_question": ([prompt("Finish stack.py."), hidden("t", "import stack")], "+stack.py"),
-    "data_for_the_answer": ([answer("a", "open('a.csv')"), hidden("t", "'a.csv'")], "+a.csv"),
-    "module_for_the_answer": ([prompt("Use `units`."), answer("a", "import units")], "+units.py"),
+    "exports_in_a_folder": (
+        [prompt("See `data/`, and data/paper.pdf.")],
+        "data/a.pdf data/a.HTML data/a.tex data/a.tar.gz data/a.ipynb.bak data/copy.txt "
+        "+data/paper.pdf",
+    ),
+    "an_export_to_hand_in": ([prompt("Hand in hw.pdf and copy.txt.")], "hw.pdf copy.txt"),
 }
 CODE = {"outer.py": "import inner", "inner.py": "open('table.csv')"}
+CODE |= dict.fromkeys(["copy.txt", "data/copy.txt"], "### BEGIN SOLUTION")
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_file_goes_out_unless_only_the_instructors_text_names_it(tmp_path, case):
+def test_a_file_goes_out_only_if_students_are_told_of_it(tmp_path, case):
     """A name with + is to go out, and | stands for a space."""
     cells, listing = CASES[case]
     goes_out = {n.lstrip("+").replace("|", " "): n.startswith("+") for n in listing.split()}
     made = release(tmp_path, cells, {name: CODE.get(name, "") for name in goes_out})
     assert {name: name in made.files for name in goes_out} == goes_out
+    assert set(made.assignment.withheld) == {name for name in goes_out if not goes_out[name]}
 
 
-def test_a_module_that_only_the_model_answer_imports_is_put_to_the_instructor(tmp_path):
-    with pytest.raises(CourseError, match=r"source/hw/solved\.py: .* name solved\.py in the"):
-        release(tmp_path, [answer("a", "from solved import x")], {"solved.py": "x = 1"})
+def test_a_listed_file_or_folder_goes_out_and_makes_the_source_new(tmp_path):
+    files = {"extra.csv": "", "data/a.csv": "", "data/hw.pdf": "", "b.csv": ""}
+    before = release(tmp_path, [cell("1")], files).assignment
+    listing = '[handout]\nfiles = ["source/hw/extra.csv", "./source/hw/data/"]'
+    (tmp_path / "course.toml").write_text(listing)
+    after = release(tmp_path, [cell("1")], files).assignment
+    assert after.withheld == ("b.csv", "data/hw.pdf")
+    assert after.digest != before.digest
+    with pytest.raises(CourseError, match=r"extra\.csv has a marked solution"):
+        release(tmp_path, [cell("1")], {"extra.csv": "### BEGIN SOLUTION"})
+
+
+@pytest.mark.parametrize("name", ["page.html", "pack.zip"])
+def test_a_named_export_with_no_marker_is_searched_for_the_solution(tmp_path, name):
+    solution = "is_small = 0.25 * 0.8 < 0.75 * 0.1"
+    copies = {
+        "page.html": b"<span>is_small</span> = 0.25 * 0.8 <b>&lt;</b> 0.75 * 0.1",
+        "pack.zip": zip_of({"a.py": solution.encode()}),
+    }
+    model = tagged("a", solution, solution=True)
+    release(tmp_path, [prompt(f"See {name}"), model, hidden("t", "assert not is_small")], {})
+    write_files(Course(tmp_path).source("hw"), {name: copies[name]})
+    with pytest.raises(CourseError, match=f"its solution is also in hw/{name}"):
+        build(Course(tmp_path))
 
 
 def test_what_nbgrader_is_set_to_ignore_is_withheld(tmp_path):
     Course(tmp_path).nbgrader_config.write_text("c.CourseDirectory.ignore = ['*.tex', 'drafts']")
-    made = release(tmp_path, [cell("1")], {"key.tex": "", "drafts/a.txt": "", "b.txt": ""})
+    files = {"key.tex": "", "drafts/a.txt": "", "b.txt": ""}
+    made = release(tmp_path, [prompt(" ".join(files))], files)
     assert made.assignment.withheld == ("drafts/a.txt", "key.tex")
 
 

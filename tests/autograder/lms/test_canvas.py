@@ -27,6 +27,7 @@ with open({log!r}, "a") as log:
 
 def test_the_recipe_with_an_export_that_is_killed(tmp_path, canvas, monkeypatch):
     course = new_course(tmp_path / "course", keep=["ps1"])
+    (course.root / "course.toml").write_text("[late]\npercent_per_day = 10")
     canvas.enrol(ADA, TOM, ZOE)
     canvas.hand_in(ADA, {"ps1.ipynb": bytes(solved(ids_explain=""))})
     prying = solved(ids_explain="", fraud="import os\nraise ValueError(os.getenv('CANVAS_TOKEN'))")

@@ -118,7 +118,7 @@ def test_canvas_late_marker_costs_nothing_until_the_time_is_given(room):
 def test_work_without_a_time_is_reported_once_there_is_a_due_date(room):
     room.take_in(room.download("moodle", [handin(ADA)]))
     room.settings(rules())
-    assert "no penalty is worked out: ada-quill. Give the times" in room.warnings()
+    assert "no penalty is worked out: ada-quill. If the platform" in room.warnings()
 
 
 def test_a_change_of_zone_moves_the_timestamps(room):
@@ -139,7 +139,7 @@ def test_the_shipped_file_sets_no_due_date_and_its_examples_work(room):
     text = SHIPPED.read_text()
     room.settings(text.replace("ps1", "removed"))
     assert lateness(room, "2099-01-01T00:00:00") is None
-    room.settings(re.sub(r"(?m)^# (?=\S+ = |\")", "", text))
+    room.settings(re.sub(r"(?m)^# (?=\S+ = |\[)(?!assignments|chapters|files)", "", text))
     assert share(room, "2026-03-03T00:00:00", "treed") == 0.1
 
 

@@ -163,10 +163,7 @@ def test_elsewhere_the_course_file_names_a_groups_members(room, platform):
     team = Student("Team", "Three", "team3", ADA.number if platform == "canvas" else 900)
     graded(room, platform, {team: 0.5, MING: 1})
     sheet, work = room.sheet(platform, [ADA, ZOE, MING, TOM]), room.id_of("team3")
-    assert (
-        f'under [groups.ps1] in course.toml, add a line like "{work}" = ['
-        in exported(room, sheet)[1]
-    )
+    assert f"[groups.ps1]\n{work} = [" in exported(room, sheet)[1]
     room.settings(f'[groups.ps1]\n"{work}" = ["aquill", "z_berg", "mli", "nobody"]')
     out, said = exported(room, sheet)
     assert read_grades(out, platform) == {
@@ -177,7 +174,7 @@ def test_elsewhere_the_course_file_names_a_groups_members(room, platform):
     }
     assert "could have the grade of" in said
     assert '"nobody", which is not one student' in said
-    assert "add a line" not in said
+    assert "[groups.ps1]\n" not in said
 
 
 def test_namesakes_get_no_grade_until_they_are_settled(room):

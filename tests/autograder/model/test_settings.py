@@ -3,6 +3,7 @@ import pytest
 from autograder.common.errors import CourseError
 from autograder.model.course import Course
 from autograder.model.settings import Settings, read_settings
+from tests.support.notebooks import ROOT
 
 
 @pytest.fixture
@@ -22,6 +23,32 @@ def test_what_is_left_out_has_no_value(read):
     assert read("") == read("[handout]\n[unisolated]") == Settings()
     assert Settings().handout is None
     assert read("[handout]\nassignments = []").handout == ()
+
+
+def test_the_shipped_file_sets_nothing_and_has_no_heading(read):
+    text = (ROOT / "course.toml").read_text()
+    assert read(text) == Settings()
+    assert "\n[" not in text
+
+
+def test_a_heading_may_be_repeated(read):
+    settings = read('[groups.ps1]\na = "b"\n[late]\n[groups.ps1]  # again\nc = [\n"d"\n]')
+    assert settings.groups == {"ps1": {"a": ["b"], "c": ["d"]}}
+
+
+@pytest.mark.parametrize(
+    ("shown", "meant"),
+    [
+        ("Dec 31 at 9:30am", "2026-12-31 09:30"),
+        ("Jan 2 at 12:05am", "2027-01-02 00:05"),
+        ("Jan 2 at  9pm", "2027-01-02 21:00"),
+        ("2 Jan at 21:15", "2027-01-02 21:15"),
+        ("Jan 2, 2027 at 9:30pm", "2027-01-02 21:30"),
+    ],
+)
+def test_a_time_from_speedgrader_has_the_year_nearest_the_due_date(read, shown, meant):
+    dates = f'time_zone = "UTC"\n[due]\nps1 = "2026-12-30"\n[handed_in.ps1]\nada = "{shown}"'
+    assert f"{read(dates).handed_in['ps1']['ada']:%Y-%m-%d %H:%M}" == meant
 
 
 def test_the_title_the_site_and_the_handout(read):
@@ -46,7 +73,23 @@ def test_only_the_tests_listed_are_unisolated(read):
         ("title = [1]", "title should be text"),
         ('site_url = "example.org"', "whole address"),
         ('site_url = "javascript:alert(1)"', "whole address"),
-        ('[groups]\ntitle = "Odds"', "title belongs at the top"),
+        ('[groups]\ntitle = "Odds"', "title belongs at the top.* line 2"),
+        ('[groups.ps1]\nsite_url = "https://a.org"', "site_url belongs at the top"),
+        ("[groups.ps1]\n\nPercent per day = 1", "line 3"),
+        ("[due]\npercent_per_day = 1", r"percent_per_day belongs under a line \[late\]"),
+        ('chapters = ["a"]', r"chapters belongs under a line \[handout\]"),
+        ('ps1 = "2026-03-02"', "ps1, at line 1, needs a heading"),
+        (
+            '[unisolated]\nhw = "all"\n[late]\n[unisolated]\nhw = ["t"]',
+            "hw is given at line 5, but already stands under the same heading at line 2",
+        ),
+        ('[handout]\nchapters = ["07_more"]', "07_more is not a notebook in course/"),
+        ('[handout]\nfiles = ["course/../lectures/a.pdf"]', "Only what is in course/"),
+        ('[handout]\nfiles = ["source/hw"]', "Only what is in course/"),
+        ('[handout]\nfiles = ["source/hw/gone.csv"]', "does not exist"),
+        ('[handout]\nfiles = ["source/hw/hw.ipynb"]', "has the notebook"),
+        ('[sandbox]\nwithout_landlock = "no"', "true or false"),
+        ('[handed_in.ps1]\nada = "Mar 3 at 9:30am"', "cannot be read as a date for certain"),
         ('[handout]\nassignments = ["ps9"]', "ps9 is not an assignment"),
         ('[handout]\nsets = ["ps1"]', "sets is not a setting of"),
         ("[unisolated]\nhw = true", 'or "all"'),

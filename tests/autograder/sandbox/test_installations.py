@@ -51,6 +51,7 @@ def test_a_worker_cannot_reach_the_answers(installed, home, user):
             pytest.skip("no Python here may be run by an ordinary user")
         switch = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
         switch = switch if user == "ordinary" else {"preexec_fn": without_landlock}
+    (course.root / "course.toml").write_text("[sandbox]\nwithout_landlock = true")
     attempts = [f"open('{path}')" for path in secrets]
     attempts += [
         "from autograder.reference import FORMULAS; len(FORMULAS)",  # unused, it would be free

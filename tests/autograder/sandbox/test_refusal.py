@@ -10,7 +10,7 @@ from autograder.sandbox.outside import file_modes
 from autograder.sandbox.outside.file_modes import closed_to_others
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.readable import Access
-from tests.support.courses import FULL, grades, hand_in, new_course
+from tests.support.courses import FULL, grades, hand_in, new_course, paste
 from tests.support.gradescope import without_landlock
 from tests.support.installations import python_for_everyone
 from tests.support.notebooks import solved
@@ -52,9 +52,13 @@ def test_an_ordinary_user_without_landlock(home, wheel_venv):
 
 
 @as_root
-def test_root_without_landlock_opens_no_folder_for_a_worker(home, wheel_venv):
+def test_root_without_landlock_must_choose_it_and_opens_no_folder_for_a_worker(home, wheel_venv):
     course = new_course(home / "shut-out", keep=["ps1"])
     hand_in(course, "ada", solved())
+    unasked = grade_without_landlock(wheel_venv, course)
+    assert "This machine has no Landlock" in unasked.stderr
+    assert not course.reports("ps1").exists()
+    paste(course, unasked.stderr)
     wheel_venv.chmod(0o700)
     try:
         refused = grade_without_landlock(wheel_venv, course)

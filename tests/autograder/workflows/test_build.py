@@ -47,20 +47,20 @@ FAULTS = {
     ),
     "unclosed": (
         [tagged("a", "### BEGIN SOLUTION", solution=True), TEST],
-        "cell a: no end solution",
+        "cell a: no end solution.* one END line",
     ),
-    "untagged_solution": ([cell(ANSWER["source"]), TEST], "cell 1: Solution region"),
+    "untagged_solution": ([cell(ANSWER["source"]), TEST], "cell 1: Solution region.* Set the cell"),
     "solution_in_prose": (
         [cell(f"Hint: `{SOLUTION}`", "markdown"), ANSWER, TEST],
         "cell a: its sol",
     ),
     "solution_shown_too_early": (
         [cell(TO_TYPE, "markdown"), cell("x = 1"), ANSWER, TEST],
-        "cell a: its sol.* directly above",
+        "cell a: its sol.*shown",
     ),
     "long_solution_shown": (
         [cell(f"```\n{LONG}\n```", "markdown"), answer("a", LONG), TEST],
-        "cell a: its sol.* up to 3 lines",
+        "cell a: its sol.*shown",
     ),
     "hidden_test_shown": (
         [ANSWER, cell(f"```\n{CHECK}\n```", "markdown"), TEST],
@@ -71,7 +71,7 @@ FAULTS = {
         "cell 1: students would see `import reference.hw`",
     ),
     "reference_in_view": ([cell("import autograder.reference"), ANSWER, TEST], "cell 1: students"),
-    "same_id_twice": ([ANSWER, ANSWER, TEST], "Duplicate grade id: a"),
+    "same_id_twice": ([ANSWER, ANSWER, TEST], "Duplicate grade id: a. Correct the cell"),
     "magic_in_test": ([ANSWER, hidden("t", "%time assert posterior")], "cell t: .* magics"),
     "opaque_comparison": (
         [
@@ -124,7 +124,7 @@ def test_generating_one_assignment_renews_the_zip_and_spares_an_unfinished_one(t
 
 def test_a_solution_in_a_file_beside_the_notebook_is_a_leak(tmp_path):
     course = Course(tmp_path)
-    Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    Notebook.of(cell("# See notes.py"), ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
     (course.source("hw") / "notes.py").write_text(SOLUTION)
     with pytest.raises(CourseError, match=r"cell a: its solution is also in hw/notes\.py"):
         build(course)
@@ -132,7 +132,8 @@ def test_a_solution_in_a_file_beside_the_notebook_is_a_leak(tmp_path):
 
 def test_a_copy_of_the_reference_beside_the_notebook_is_a_leak(tmp_path):
     course = new_course(tmp_path, keep=[])
-    Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    Notebook.of(cell("# See spare.py"), ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    (course.reference / "example.py").write_text("def solve(x): return 2 * x + 1")
     (course.source("hw") / "spare.py").symlink_to(course.reference / "example.py")
     with pytest.raises(CourseError, match=r"hw/spare\.py holds a copy of reference/example\.py"):
         build(course)
@@ -142,6 +143,29 @@ def test_a_question_may_show_the_line_to_type(tmp_path):
     course = Course(tmp_path)
     Notebook.of(cell(TO_TYPE, "markdown"), ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
     assert "cell a: the question shows the solution" in str(build(course).notes)
+
+
+def test_a_notebook_in_a_subfolder_is_named(tmp_path):
+    course = Course(tmp_path)
+    Notebook.of(ANSWER, TEST).save(course.source("hw") / "part2" / "more.ipynb")
+    with pytest.raises(CourseError, match=r"Put source/hw/part2/more\.ipynb directly in"):
+        build(course)
+    Notebook.of(ANSWER, TEST).save(course.source("hw") / "hw.ipynb")
+    assert "Left out, and not graded: source/hw/part2/more.ipynb" in str(build(course).notes)
+
+
+@pytest.mark.parametrize("schema", [{}, {"schema_version": 1}, {"schema_version": 2}])
+def test_a_notebook_from_an_older_nbgrader_is_built_and_left_as_it_is(tmp_path, schema):
+    course, old = Course(tmp_path), Notebook.of(cell("x = 1"), ANSWER, TEST)
+    old.cells[0]["metadata"]["nbgrader"] = dict.fromkeys(["grade", "locked", "solution"], False)
+    for each in old.cells:
+        tags = each["metadata"]["nbgrader"]
+        each["metadata"]["nbgrader"] = {
+            key: tags[key] for key in tags if key not in ("task", "schema_version")
+        } | schema
+    old.tag("t", points=2 if schema else "2").save(course.source("hw") / "hw.ipynb")
+    assert build(course).assignments[0].max_score == 2
+    assert (course.source("hw") / "hw.ipynb").read_bytes() == bytes(old)
 
 
 def test_a_spare_copy_of_a_notebook_is_not_taken_for_a_second_one(tmp_path):

@@ -32,7 +32,7 @@ def source(rate=0.2, cases=40, coins=3, power=3, added=False, title="Alerts", po
         cell("## Square\nWhat is 5 squared?", "markdown"),
         answer("square", f"square = 5 ** {power}"),
         hidden("test_square", f"assert square == {5**power}"),
-        answer("total", "total = int(open('data.txt').read())"),
+        answer("total", "total = int(open('data.txt').read())", "# Read data.txt\n"),
         hidden("test_total", "assert total == int(open('data.txt').read())"),
         *[answer("more", "more = 1"), hidden("test_more", "assert more")] * added,
     )

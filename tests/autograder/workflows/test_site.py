@@ -56,8 +56,10 @@ def test_the_site_holds_the_listed_sets_and_every_link_is_relative_and_whole(cou
 
 def test_a_solution_in_a_chapter_stops_the_site(course):
     solution = "".join(Notebook.read(course.source("ps1") / "ps1.ipynb")["absent"]["source"])
-    (course.chapters / "notes.txt").write_text(re.sub(r".*(BEGIN|END) SOLUTION", "", solution))
-    with pytest.raises(CourseError, match=r"notes\.txt"):
+    (course.chapters / "requirements.txt").write_text(
+        re.sub(r".*(BEGIN|END) SOLUTION", "", solution)
+    )
+    with pytest.raises(CourseError, match=r"requirements\.txt"):
         site(course, course.root / "site")
     assert not (course.root / "site").exists()
 
