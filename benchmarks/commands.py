@@ -62,7 +62,7 @@ def mark_all(course):
     with Gradebook(course) as book, book.marking():
         marks = book.marks(book.assignment("ps1"))
         for key in marks.exercises:
-            for place in marks.queue(key):
+            for place in marks.queues.of(key):
                 if place.waiting:
                     marks.write(place.student, key, StoredMark(1))
 

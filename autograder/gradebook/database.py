@@ -10,7 +10,7 @@ from autograder.common.errors import CourseError
 from autograder.gradebook.migrations import MIGRATIONS
 from autograder.model.course import Course
 
-FORMAT = 2
+FORMAT = 3
 WAIT_SECONDS = 60
 
 # nbgrader's rows by name. The views are temporary, so that they cannot hinder its migrations.
@@ -24,7 +24,9 @@ CREATE TEMP VIEW handed_in AS
     CROSS JOIN notebook n ON n.id = sn.notebook_id;
 CREATE TEMP VIEW graded AS
     SELECT h.assignment, h.student, h.notebook, c.name AS exercise,
-           g.id, g.auto_score, g.manual_score, g.extra_credit
+           g.id, g.auto_score, g.manual_score, g.extra_credit,
+           coalesce((SELECT max_score FROM grade_cells WHERE id = c.id),
+                    (SELECT max_score FROM task_cells WHERE id = c.id)) AS max_score
     FROM handed_in h
     CROSS JOIN grade g ON g.notebook_id = h.id
     CROSS JOIN base_cell c ON c.id = g.cell_id;
@@ -50,9 +52,9 @@ def connect(course: Course) -> sqlite3.Connection:
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if version is None:
             _create(db, course)
-        elif version < FORMAT:
-            _migrate(db, course)
         db.executescript("PRAGMA temp_store = MEMORY;" + _VIEWS)
+        if version is not None and version < FORMAT:
+            _migrate(db, course)
     except BaseException:
         db.close()
         raise

@@ -1,6 +1,8 @@
 """The one way in to `gradebook.db`. Each method that writes is a single transaction."""
 
+import json
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +12,13 @@ from typing import NamedTuple, Self
 from autograder.common.errors import CourseError
 from autograder.gradebook import reopening, structure, submissions
 from autograder.gradebook.database import back_up, connect, storable, transaction
-from autograder.gradebook.marks import Marks, StoredMark
+from autograder.gradebook.marks import Given, Marks, StoredMark
 from autograder.model.assignment import Assignment, Key
 from autograder.model.course import Course
-from autograder.model.results import Result
+from autograder.model.results import ExerciseResult, Result
+
+_RESULTS = """SELECT student, result, r.points, a.points
+    FROM bayes_result r JOIN bayes_assignment a ON a.name = r.assignment WHERE a.name = ?"""
 
 
 class Choices(NamedTuple):
@@ -68,39 +73,39 @@ class Gradebook:
         )
         return [name for (name,) in rows]
 
-    def save_assignment(self, assignment: Assignment) -> None:
-        """Make the gradebook match the source notebooks, keeping every mark."""
+    def save_assignment(self, assignment: Assignment) -> bool:
+        """Make the gradebook match the source, keeping every mark. True if work was reweighted."""
         db, name = self._db, assignment.name
-        saved = self.assignment(name)
+        saved = self.assignment(name) or assignment
         stored, wanted = structure.stored_roles(db, name), structure.wanted_roles(assignment)
-        rubrics = [
-            [e.rubric for e in version.exercises] for version in (saved or assignment, assignment)
-        ]
+        rubrics = [[e.rubric for e in version.exercises] for version in (saved, assignment)]
         if (stored != wanted or rubrics[0] != rubrics[1]) and self._submitters(name):
             back_up(db, self._course)
         with transaction(db):
-            old, new = self.marks(saved or assignment), self.marks(assignment)
-            given = old.everyone()
+            old, new = self.marks(saved), self.marks(assignment)
+            for key, exercise in new.exercises.items():
+                new.rubrics[key] = old.rubrics[key].following(exercise.rubric, exercise.points)
             gone = {role[:2] for role in stored.keys() - wanted if role.kind != "SolutionCell"}
-            following = {k: old.rubrics[k].following(e.rubric) for k, e in new.exercises.items()}
-            for student, entries in given.items():
-                for key, entry in list(entries.items()):
-                    if key in gone or key not in following or not following[key].has(entry.items):
-                        answer = reopening.answers(self.result(name, student)).get(key)
-                        reopening.set_aside(old, student, key, entries.pop(key), answer)
+            given = self._marks_that_stay(name, old, new, gone)
             structure.match_source(db, assignment)
-            if stored != wanted:
-                for student in self._submitters(name):
-                    submissions.add_rows(db, name, student)
-            for key, rubric in following.items():
-                new.change_rubric(key, rubric, given)
-                if key in old.exercises:
-                    reopening.follow_points(new, key, old.exercises[key].points)
             db.execute(
-                """INSERT INTO bayes_assignment (name, definition) VALUES (?, ?)
-                ON CONFLICT (name) DO UPDATE SET definition = excluded.definition""",
-                (name, assignment.to_json()),
+                """INSERT INTO bayes_assignment (name, definition, points) VALUES (?, ?, ?)
+                ON CONFLICT (name) DO UPDATE
+                SET definition = excluded.definition, points = excluded.points""",
+                (name, assignment.to_json(), _points(assignment)),
             )
+            for key in new.exercises:
+                new.change_rubric(key, new.rubrics[key], given)
+            if stored != wanted:
+                self._rewrite_rows(assignment, new, given)
+            new.queues.deal()
+        if all(wanted.get(role, points) == points for role, points in stored.items()):
+            return False
+        # Formgrader would show new scores over these copies' old points. Now it offers to grade.
+        students = self.fingerprints(name)
+        for student in students:
+            shutil.rmtree(self._course.autograded(student, name), ignore_errors=True)
+        return bool(students)
 
     def fingerprints(self, name: str) -> dict[str, str]:
         """Each student's fingerprint: an empty one if nbgrader has since removed their rows."""
@@ -119,6 +124,7 @@ class Gradebook:
         with transaction(self._db):
             for result, fingerprint in results:
                 self._record(assignment, result, fingerprint)
+            self.marks(assignment).queues.deal()
 
     def forget(self, name: str, student: str) -> None:
         """Drop a submission. Its marks return if the same answers do."""
@@ -139,31 +145,26 @@ class Gradebook:
             for key, entry in moving.items():
                 if key in own and not own[key].is_blank:
                     continue
-                was = reopening.answers(result).get(key)
+                points = marks.exercises[key].points
+                given = reopening.given_to(entry, reopening.answers(result).get(key), points)
                 if earlier := marks.earlier(source, key):
                     marks.set_aside(target, key, earlier)
-                if was and key in theirs and reopening.is_same(was, theirs[key]):
+                if reopening.holds_for(given, theirs.get(key), points):
                     marks.write(target, key, entry)
                 else:
-                    reopening.set_aside(marks, target, key, entry, was)
+                    marks.set_aside(target, key, given)
             self._forget(name, source)
 
     def result(self, name: str, student: str) -> Result | None:
-        row = self._db.execute(
-            "SELECT result FROM bayes_result WHERE assignment = ? AND student = ?",
-            (name, storable(student)),
-        ).fetchone()
-        return Result.from_json(row[0]) if row else None
+        query = f"{_RESULTS} AND student = ?"
+        row = self._db.execute(query, (name, storable(student))).fetchone()
+        return _at_present_points(*row[1:]) if row else None
 
     def results(self, assignment: Assignment) -> Iterator[tuple[Result, dict[Key, StoredMark]]]:
         """Each result with its marks, one at a time: pictures can make a class too big to hold."""
         given = self.marks(assignment).everyone()
-        rows = self._db.execute(
-            "SELECT student, result FROM bayes_result WHERE assignment = ? ORDER BY student",
-            (assignment.name,),
-        )
-        for student, text in rows:
-            yield Result.from_json(text), given.get(student, {})
+        for student, *row in self._db.execute(f"{_RESULTS} ORDER BY student", (assignment.name,)):
+            yield _at_present_points(*row), given.get(student, {})
 
     def marks(self, assignment: Assignment) -> Marks:
         return Marks(self._db, assignment)
@@ -215,6 +216,27 @@ class Gradebook:
                 for student in nameless:
                     submissions.give_name(self._db, student, names[student])
 
+    def _marks_that_stay(self, name: str, old: Marks, new: Marks, gone: set[Key]) -> Given:
+        """Everyone's marks, once those whose exercise or rubric item has gone are set aside."""
+        given = old.everyone()
+        for student, entries in given.items():
+            for key, entry in list(entries.items()):
+                if key in gone or key not in new.exercises or not new.fits(key, entry):
+                    answer = reopening.answers(self.result(name, student)).get(key)
+                    points = old.exercises[key].points
+                    old.set_aside(student, key, reopening.given_to(entry, answer, points))
+                    del entries[key]
+        return given
+
+    def _rewrite_rows(self, assignment: Assignment, marks: Marks, given: Given) -> None:
+        """Give nbgrader every submission's scores by the present cells and points."""
+        for student in self._submitters(assignment.name):
+            submissions.add_rows(self._db, assignment.name, student)
+            if result := self.result(assignment.name, student):
+                submissions.write(self._db, assignment, student, result)
+            for key, entry in marks.of(student).items():
+                marks.write(student, key, given.get(student, {}).get(key, entry))
+
     def _record(self, assignment: Assignment, result: Result, fingerprint: str) -> None:
         db, name, student = self._db, assignment.name, storable(result.student)
         readable = result.status in ("graded", "repaired")
@@ -224,9 +246,10 @@ class Gradebook:
         reopening.follow_answers(self.marks(assignment), student, before, result)
         if not readable:
             submissions.remove(db, name, student)
+        folder = os.fsencode(result.student)
         db.execute(
-            "REPLACE INTO bayes_result VALUES (?, ?, ?, ?, ?, ?)",
-            (name, student, os.fsencode(result.student), fingerprint, readable, result.to_json()),
+            "REPLACE INTO bayes_result VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (name, student, folder, fingerprint, readable, result.to_json(), _points(assignment)),
         )
 
     def _forget(self, name: str, student: str) -> None:
@@ -268,3 +291,27 @@ class Gradebook:
             "Check that you may write to the course folder and that its disk has room.",
         )
         return CourseError(f"{self._course.gradebook} cannot be used: {error}. {remedy}")
+
+
+def _points(assignment: Assignment) -> str:
+    return json.dumps([(*exercise.key, exercise.points) for exercise in assignment.exercises])
+
+
+def _at_present_points(text: str, points_then: str, points_now: str) -> Result:
+    """A stored result, keeping its share of any exercise that has been reweighted since."""
+    result = Result.from_json(text)
+    if points_then == points_now:
+        return result
+    then, now = (
+        {(notebook, id): points for notebook, id, points in json.loads(each)}
+        for each in (points_then, points_now)
+    )
+
+    def scaled(found: ExerciseResult) -> ExerciseResult:
+        old = then.get(found.key, 0.0)
+        new = now.get(found.key, old)
+        if new and not old and found.answer:  # 0 of 0 is no share, so it waits to be graded again
+            return replace(found, score=None, automatic=None)
+        return found.scaled(old, new)
+
+    return replace(result, exercises=tuple(map(scaled, result.exercises)))

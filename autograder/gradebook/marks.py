@@ -1,37 +1,39 @@
-"""What people decided. The scores and comments are nbgrader's own, so formgrader shares them."""
+"""What people decided.
+
+A score is kept as a share of its exercise, so no change of points leaves it behind. nbgrader's own
+rows have it in points, with the comment, and what formgrader changes there counts.
+"""
 
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 from autograder.common.stored import Stored, stored_as
 from autograder.gradebook.database import storable
+from autograder.gradebook.queues import Queues
 from autograder.gradebook.rubric import Rubric
 from autograder.model.assignment import Assignment, Exercise, Key
 
-INSTRUCTOR = "Instructor"  # the marker who runs `mark`
-
 _ALL = "assignment = ? AND notebook = ? AND exercise = ?"
 _ONE = "assignment = ? AND student = ? AND notebook = ? AND exercise = ?"
-_IS_WAITING = "g.manual_score IS NULL AND (g.auto_score IS NULL OR coalesce(m.reopened, 0))"
-_GRADES = """FROM assignment a
-    CROSS JOIN notebook n ON n.assignment_id = a.id
-    CROSS JOIN base_cell c ON c.notebook_id = n.id
-    CROSS JOIN grade g ON g.cell_id = c.id
-    CROSS JOIN submitted_notebook sn ON sn.id = g.notebook_id
-    CROSS JOIN submitted_assignment s ON s.id = sn.assignment_id
-    LEFT JOIN bayes_mark m ON (m.assignment, m.student, m.notebook, m.exercise)
-        = (a.name, s.student_id, n.name, c.name)
-    WHERE a.name = ?"""
 
 
-@stored_as("score extra_credit comment by_rubric items reopened marker")
+def share_of(score: float | None, points: float) -> float | None:
+    """The share that `score` is of `points`, if any. 0.666667 of 2 is exactly a third."""
+    if score is None or not points:
+        return None
+    simple = float(Fraction(score / points).limit_denominator(1000))
+    return simple if round(simple * points, 6) == score else score / points
+
+
+@stored_as("score extra_credit comment by_rubric items reopened marker share offered")
 @dataclass(frozen=True)
 class StoredMark:
-    """A mark as it is stored."""
+    """A mark, with its `score` by the exercise's present points."""
 
     score: float | None = None
     extra_credit: float = 0.0
@@ -40,13 +42,18 @@ class StoredMark:
     items: tuple[int, ...] = ()
     reopened: bool = False
     marker: str = field(default="", compare=False)  # who gave the score, if that is known
+    share: float | None = field(default=None, compare=False)  # None if it was given out of 0
+    offered: float | None = field(default=None, compare=False)  # the tests' share, for a hold
 
     @property
     def is_blank(self) -> bool:
         return self.score is None and not self.extra_credit and not self.comment
 
+    def out_of(self, points: float) -> Self:
+        return self if self.share is None else replace(self, score=round(self.share * points, 6))
 
-@stored_as("entry answer pictures later automatic")
+
+@stored_as("entry answer pictures later")
 @dataclass(frozen=True)
 class EarlierMark(Stored):
     """A mark that was set aside, with the answer that it was given to."""
@@ -54,26 +61,10 @@ class EarlierMark(Stored):
     entry: StoredMark
     answer: str | None  # None if the mark is older than our records
     pictures: tuple[str, ...] = ()
-    later: tuple[str, ...] = ()  # these two as in `ExerciseResult`, if the answer was held
-    automatic: float | None = None
+    later: tuple[str, ...] = ()  # as in `ExerciseResult`, if the answer was held
 
 
-class Place(NamedTuple):
-    """One student's place in the queue for one exercise."""
-
-    id: str  # of nbgrader's grade: random, so it neither names nor alphabetises the student
-    student: str
-    waiting: bool
-    needs_marker: bool  # no test has scored it, and it is not empty
-    owner: str  # the marker in whose share it is, if any
-
-
-class Share(NamedTuple):
-    """A marker's part, between 0 and 1, of the answers to an exercise that need a marker."""
-
-    marker: str
-    start: float
-    stop: float
+Given = dict[str, dict[Key, StoredMark]]  # by student
 
 
 class Marks:
@@ -83,6 +74,7 @@ class Marks:
         self._db = db
         self._name = assignment.name
         self.exercises = {e.key: e for e in assignment.exercises}
+        self.queues = Queues(db, assignment.name)
 
     @cached_property
     def rubrics(self) -> dict[Key, Rubric]:
@@ -93,74 +85,11 @@ class Marks:
         stored = {(notebook, id): Rubric.from_json(text) for notebook, id, text in rows}
         return defaultdict(Rubric, stored)
 
-    @cached_property
-    def shares(self) -> dict[Key, list[Share]]:
-        query = "SELECT notebook, exercise, marker, start, stop FROM bayes_share"
-        found: dict[Key, list[Share]] = defaultdict(list)
-        for notebook, id, *share in self._db.execute(
-            f"{query} WHERE assignment = ? ORDER BY start", (self._name,)
-        ):
-            found[notebook, id].append(Share(*share))
-        return found
-
-    def share_out(self, key: Key, shares: list[Share]) -> None:
-        self._db.execute(f"DELETE FROM bayes_share WHERE {_ALL}", (self._name, *key))
-        self._db.executemany(
-            "INSERT INTO bayes_share VALUES (?, ?, ?, ?, ?, ?)",
-            [(self._name, *key, *share) for share in shares],
-        )
-        self.shares[key] = shares
-
-    def everyone(self) -> dict[str, dict[Key, StoredMark]]:
+    def everyone(self) -> Given:
         return self._read("assignment = ?", self._name)
 
     def of(self, student: str) -> dict[Key, StoredMark]:
         return self._read("assignment = ? AND student = ?", self._name, student).get(student, {})
-
-    def queue(self, key: Key) -> list[Place]:
-        rows = self._db.execute(
-            f"""SELECT g.id, s.student_id, {_IS_WAITING}, g.auto_score IS NULL {_GRADES}
-            AND n.name = ? AND c.name = ? ORDER BY g.id""",
-            (self._name, *key),
-        ).fetchall()
-        ids = [id for id, _, _, needs_marker in rows if needs_marker]
-        owners = {
-            id: share.marker
-            for share in self.shares[key]
-            for id in ids[round(share.start * len(ids)) : round(share.stop * len(ids))]
-        }
-        return [
-            Place(id, student, bool(waiting), bool(needs_marker), owners.get(id, ""))
-            for id, student, waiting, needs_marker in rows
-        ]
-
-    def has_share(self, key: Key, marker: str) -> bool:
-        return any(share.marker == marker for share in self.shares[key])
-
-    def to_mark(self, key: Key, marker: str) -> list[Place]:
-        """A marker's share or, if they have none, what is in nobody's. The instructor has all."""
-        queue = self.queue(key)
-        owner = marker if self.has_share(key, marker) else ""
-        return [p for p in queue if p.owner == owner or (marker == INSTRUCTOR and not owner)]
-
-    def waiting(self, marker: str = "") -> Counter[Key]:
-        """How many answers to each exercise wait for this marker or, by default, for any."""
-        rows = self._db.execute(f"SELECT n.name, c.name {_GRADES} AND {_IS_WAITING}", (self._name,))
-        counts: Counter[Key] = Counter(rows)
-        for key in counts:
-            if marker and self.shares[key]:
-                counts[key] = sum(place.waiting for place in self.to_mark(key, marker))
-        return +counts
-
-    def student_at(self, place_id: str) -> str | None:
-        """Whose place this is, in the queue for any exercise."""
-        row = self._db.execute(
-            """SELECT s.student_id FROM grade g
-            JOIN submitted_notebook sn ON sn.id = g.notebook_id
-            JOIN submitted_assignment s ON s.id = sn.assignment_id WHERE g.id = ?""",
-            (storable(place_id),),
-        ).fetchone()
-        return str(row[0]) if row else None
 
     def comment_lines(self, key: Key) -> Counter[str]:
         """How often each line has been used in comments on this exercise."""
@@ -172,14 +101,25 @@ class Marks:
         row = self._db.execute(
             f"SELECT earlier FROM bayes_mark WHERE {_ONE}", (self._name, student, *key)
         ).fetchone()
-        return EarlierMark.from_json(row[0]) if row and row[0] else None
+        if not (row and row[0]):
+            return None
+        earlier = EarlierMark.from_json(row[0])
+        return replace(earlier, entry=earlier.entry.out_of(self.exercises[key].points))
+
+    def fits(self, key: Key, entry: StoredMark) -> bool:
+        """Whether `entry` says what to give by the present rubric and points."""
+        if entry.by_rubric:
+            return self.rubrics[key].has(entry.items)
+        return entry.score is None or entry.share is not None or not self.exercises[key].points
 
     def write(self, student: str, key: Key, entry: StoredMark) -> None:
-        """Store `entry`, working its score out from the rubric if that is how it was given."""
-        one = (self._name, student, *key)
-        score, comment = entry.score, storable(entry.comment)
+        """Store `entry`. Its score comes from its ticks or its share, if it has either."""
+        one, points = (self._name, student, *key), self.exercises[key].points
+        score, share, comment = entry.out_of(points).score, entry.share, storable(entry.comment)
         if entry.by_rubric:
-            score = self.rubrics[key].score(entry.items, self.exercises[key].points)
+            score = self.rubrics[key].score(entry.items, points)
+        if points and (entry.by_rubric or share is None):
+            share = share_of(score, points)
         self._db.execute(
             f"""UPDATE grade SET manual_score = ?, extra_credit = ?,
             needs_manual_grade = ? AND (auto_score IS NULL OR ?)
@@ -194,28 +134,28 @@ class Marks:
             )
         items = json.dumps(entry.items) if entry.by_rubric else None
         self._db.execute(
-            """INSERT INTO bayes_mark
-            (assignment, student, notebook, exercise, items, comment, reopened, marker, score)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """INSERT INTO bayes_mark (assignment, student, notebook, exercise,
+            items, comment, reopened, marker, score, share, offered)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (assignment, student, notebook, exercise) DO UPDATE
             SET items = excluded.items, comment = excluded.comment, reopened = excluded.reopened,
-            marker = excluded.marker, score = excluded.score""",
-            (*one, items, comment, entry.reopened, entry.marker, score),
+            marker = excluded.marker, score = excluded.score, share = excluded.share,
+            offered = excluded.offered""",
+            (*one, items, comment, entry.reopened, entry.marker, score, share, entry.offered),
         )
 
     def set_aside(self, student: str, key: Key, earlier: EarlierMark) -> None:
+        """Reopen a mark. If it is blank, any that was set aside before is kept instead."""
+        if earlier.entry.is_blank:
+            self.write(student, key, StoredMark(reopened=earlier.entry.reopened))
+            return
         self.write(student, key, StoredMark(reopened=True))
-        self.write_earlier(student, key, earlier)
-
-    def write_earlier(self, student: str, key: Key, earlier: EarlierMark) -> None:
         self._db.execute(
             f"UPDATE bayes_mark SET earlier = ? WHERE {_ONE}",
             (earlier.to_json(), self._name, student, *key),
         )
 
-    def change_rubric(
-        self, key: Key, rubric: Rubric, given: dict[str, dict[Key, StoredMark]]
-    ) -> None:
+    def change_rubric(self, key: Key, rubric: Rubric, given: Given) -> None:
         """Store `rubric`, and work out again those of the `given` marks that follow it."""
         self._db.execute(
             "REPLACE INTO bayes_rubric VALUES (?, ?, ?, ?)", (self._name, *key, rubric.to_json())
@@ -243,7 +183,7 @@ class Marks:
             cells[notebook, exercise.id].append(cell)
         return cells
 
-    def _read(self, where: str, *values: str) -> dict[str, dict[Key, StoredMark]]:
+    def _read(self, where: str, *values: str) -> Given:
         def rows(table: str, columns: str, condition: str) -> dict[tuple[str, str, str], Any]:
             query = (
                 f"SELECT student, notebook, {columns} FROM {table} WHERE {where} AND {condition}"
@@ -252,17 +192,21 @@ class Marks:
 
         scores = rows(
             "graded",
-            "exercise, manual_score, extra_credit",
+            "exercise, manual_score, extra_credit, max_score",
             "coalesce(manual_score, extra_credit) IS NOT NULL",
         )
         comments = rows("commented", "cell, manual_comment", "manual_comment IS NOT NULL")
-        ours = rows("bayes_mark", "exercise, items, comment, reopened, marker, score", "1")
-        found: dict[str, dict[Key, StoredMark]] = defaultdict(dict)
+        ours = rows(
+            "bayes_mark", "exercise, items, comment, reopened, score, marker, share, offered", "1"
+        )
+        found: Given = defaultdict(dict)
         for student in {row[0] for row in (*scores, *comments, *ours)}:
             for key, exercise in self.exercises.items():
-                score, extra_credit = scores.get((student, *key), (None, None))
-                row = ours.get((student, *key), (None, "", False, "", None))
-                items, comment, reopened, marker, markers_score = row
+                score, extra_credit, most = scores.get((student, *key), (None, None, 0))
+                row = ours.get((student, *key), (None, "", False, None, "", None, None))
+                items, comment, reopened, written, marker, share, offered = row
+                if score is None or score != written:  # it was changed in formgrader
+                    marker, share, offered = "", None, None
                 cells = [(student, key[0], cell) for cell in self._comment_cells[key]]
                 if texts := [comments[cell][0] for cell in cells if cell in comments]:
                     comment = "\n\n".join(filter(None, texts))
@@ -276,7 +220,9 @@ class Marks:
                     by_rubric,
                     ids if by_rubric else (),
                     bool(reopened) and score is None,
-                    marker if score is not None and score == markers_score else "",
+                    marker,
+                    share_of(score, most) if share is None else share,
+                    offered,
                 )
                 if entry.reopened or not entry.is_blank:
                     found[student][key] = entry

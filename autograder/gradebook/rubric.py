@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from math import isclose
 from typing import Self
 
 from autograder.common.stored import Stored, stored_as
@@ -17,12 +18,17 @@ class Item:
     points: float
     source_points: float | None = None  # None for an item that a marker added
 
+    def times(self, factor: float) -> Self:
+        source_points = self.source_points and self.source_points * factor
+        return replace(self, points=round(self.points * factor, 12), source_points=source_points)
 
-@stored_as("items next_id")
+
+@stored_as("items next_id out_of")
 @dataclass(frozen=True)
 class Rubric(Stored):
     items: tuple[Item, ...] = ()
     next_id: int = 1
+    out_of: float = 0.0  # the exercise's points, or its last ones if it now has none
 
     def has(self, ids: Collection[int]) -> bool:
         return set(ids) <= {item.id for item in self.items}
@@ -42,13 +48,14 @@ class Rubric(Stored):
     def without(self, id: int) -> Self:
         return replace(self, items=tuple(item for item in self.items if item.id != id))
 
-    def following(self, source: tuple[RubricItem, ...]) -> Self:
+    def following(self, source: tuple[RubricItem, ...], points: float) -> Self:
         """This rubric after an edit to the source notebook.
 
-        An item that is moved or slightly reworded is still the same item. It keeps the points that
-        a marker gave it unless the source has changed them too.
+        An item that is moved or slightly reworded is still the same item. It keeps the share of the
+        `points` that a marker gave it, unless the source has changed that share too.
         """
-        unmatched = list(self.items)
+        factor = points / self.out_of if points and self.out_of else 1.0
+        unmatched = [item.times(factor) for item in self.items]
         matches: dict[int, Item] = {}
         for likeness in (1.0, 0.8):
             for n, new in enumerate(source):
@@ -58,10 +65,10 @@ class Rubric(Stored):
         items, next_id = [], self.next_id
         for n, new in enumerate(source):
             if old := matches.get(n):
-                points = old.points if old.source_points == new.points else new.points
-                items.append(Item(old.id, new.text, points, new.points))
+                kept = old.source_points is not None and isclose(old.source_points, new.points)
+                items.append(Item(old.id, new.text, old.points if kept else new.points, new.points))
             else:
                 items.append(Item(next_id, new.text, new.points, new.points))
                 next_id += 1
         items += [item for item in unmatched if item.source_points is None]
-        return replace(self, items=tuple(items), next_id=next_id)
+        return replace(self, items=tuple(items), next_id=next_id, out_of=points or self.out_of)

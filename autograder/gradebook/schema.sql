@@ -5,7 +5,8 @@ CREATE TABLE bayes_assignment (
     name TEXT PRIMARY KEY,
     definition TEXT NOT NULL,  -- an Assignment, as JSON
     solutions INTEGER NOT NULL DEFAULT 0,  -- whether feedback shows worked solutions
-    timeout REAL  -- seconds for each cell or test, as last graded
+    timeout REAL,  -- seconds for each cell or test, as last graded
+    points TEXT NOT NULL DEFAULT '[]'  -- each exercise's notebook, id and points, as JSON
 );
 
 CREATE TABLE bayes_result (
@@ -15,6 +16,7 @@ CREATE TABLE bayes_result (
     fingerprint TEXT NOT NULL,
     readable INTEGER NOT NULL,
     result TEXT NOT NULL,  -- a Result, as JSON
+    points TEXT NOT NULL DEFAULT '[]',  -- the assignment's, when this was graded
     PRIMARY KEY (assignment, student)
 );
 
@@ -30,17 +32,19 @@ CREATE TABLE bayes_mark (
     earlier TEXT,  -- an EarlierMark, as JSON
     marker TEXT NOT NULL DEFAULT '',  -- who gave `score`
     score REAL,  -- if nbgrader's differs, it has been changed in formgrader since
+    share REAL,  -- of the exercise's points, from which `score` is made
+    offered REAL,  -- the share that the tests gave, if this settled a hold
+    owner TEXT,  -- the marker who was dealt this answer: '' for nobody, NULL if it was not dealt
     PRIMARY KEY (assignment, student, notebook, exercise)
 );
 
--- A marker's part of an exercise's queue, from 0 to 1.
+-- A marker's part of the answers that wait, from 0 to 1.
 CREATE TABLE bayes_share (
     assignment TEXT NOT NULL,
     notebook TEXT NOT NULL,
     exercise TEXT NOT NULL,
     marker TEXT NOT NULL,
-    start REAL NOT NULL,
-    stop REAL NOT NULL,
+    part REAL NOT NULL,
     PRIMARY KEY (assignment, notebook, exercise, marker)
 );
 

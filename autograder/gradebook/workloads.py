@@ -18,7 +18,7 @@ class Workload:
 
     exercise: Exercise
     marker: str  # empty for marks that were given in formgrader, or before names were recorded
-    share: int  # how many answers are theirs to mark
+    share: int  # how many answers they were dealt, less any that someone else has marked
     waiting: int  # how many of those are unmarked
     scores: tuple[float, ...]  # that they gave, in their share or outside it
     others: tuple[float, ...]  # that everyone else gave
@@ -44,13 +44,13 @@ class Workload:
 def workloads(marks: Marks) -> list[Workload]:
     given, found = marks.everyone(), []
     for key, exercise in marks.exercises.items():
-        queue = marks.queue(key)
+        queue = marks.queues.of(key)
         scores: dict[str, list[float]] = defaultdict(list)
         for place in queue:
             entry = given.get(place.student, {}).get(key)
             if place.needs_marker and entry and entry.score is not None:
                 scores[entry.marker].append(entry.score)
-        for marker in sorted({*scores, *(share.marker for share in marks.shares[key])}):
+        for marker in sorted({*scores, *marks.queues.shares[key]}):
             own = [place.waiting for place in queue if marker and place.owner == marker]
             others = tuple(score for name in scores if name != marker for score in scores[name])
             found.append(

@@ -7,8 +7,9 @@ from hashlib import blake2b
 from autograder.common.errors import CourseError
 from autograder.common.words import number
 from autograder.gradebook.gradebook import Gradebook
-from autograder.gradebook.marks import EarlierMark, Place, StoredMark
-from autograder.gradebook.reopening import answers, is_same
+from autograder.gradebook.marks import EarlierMark, StoredMark, share_of
+from autograder.gradebook.queues import Place
+from autograder.gradebook.reopening import answers, holds_for
 from autograder.model.assignment import Key
 from autograder.model.results import ExerciseResult, Result
 
@@ -29,14 +30,18 @@ class Answer:
     submission: Result
     entry: StoredMark
     earlier: EarlierMark | None
+    offered: float | None  # the share that the tests gave, if it is held
 
     @property
     def version(self) -> list[str]:
-        """Digests of the answer and of the mark. New points in the rubric change neither."""
+        """Digests of the answer and of the mark. New points, or a new rubric's, change neither."""
         result, entry = self.result, self.entry
+        offered = self.offered and round(self.offered, 4)
+        score = entry.score if entry.share is None else entry.share
+        given = entry.items if entry.by_rubric else score
         return [
-            version_of((result.answer, result.pictures, result.later, result.automatic)),
-            version_of(replace(entry, score=None) if entry.by_rubric else entry),
+            version_of((result.answer, result.pictures, result.later, offered)),
+            version_of((given, entry.extra_credit, entry.comment, entry.reopened, entry.marker)),
         ]
 
 
@@ -53,7 +58,7 @@ class Answers:
             raise CourseError(_REGRADED.format("question"))
         self._book, self.assignment, self.key, self.marks = book, assignment, key, marks
         self.exercise, self.marker = marks.exercises[key], marker
-        self.queue = marks.queue(key)
+        self.queue = marks.queues.of(key)
         if not self.queue:
             raise CourseError("There is no graded work to mark.")
 
@@ -63,14 +68,16 @@ class Answers:
         The move "waiting" keeps to what is this marker's to mark, and passes over places that
         others have open, while it can.
         """
-        student = self.marks.student_at(start)
+        student = self.marks.queues.student_at(start)
         here = next((n for n, place in enumerate(self.queue) if place.student == student), None)
+        if here is None and start and move == "stay":
+            raise CourseError(_REGRADED.format("submission"))
         if here is None:
             here, move = -1, "waiting"
         if move != "waiting":
             step = {"next": 1, "previous": -1}.get(move, 0)
             return self.queue[(here + step) % len(self.queue)]
-        own = self.marks.to_mark(self.key, self.marker)
+        own = self.marks.queues.to_mark(self.key, self.marker)
         ids = {place.id for place in own if place.waiting}
         waiting = [p for p in self.queue[here + 1 :] + self.queue[: here + 1] if p.id in ids]
         free = [place for place in waiting if place.id not in taken]
@@ -85,20 +92,21 @@ class Answers:
             raise CourseError("This answer is not graded yet. Let `bayes-course grade` finish.")
         entry = self.marks.of(place.student).get(self.key, StoredMark())
         earlier = self.marks.earlier(place.student, self.key)
-        if earlier and is_same(earlier, result) and earlier.entry.score == entry.score:
+        points = self.exercise.points
+        if earlier and holds_for(earlier, result, points) and earlier.entry.score == entry.score:
             earlier = None  # it has been put back
-        return Answer(place, result, submission, entry, earlier)
+        return Answer(place, result, submission, entry, earlier, share_of(result.automatic, points))
 
-    def save(self, place_id: str, version: list[str], wanted: StoredMark) -> None:
-        """Save the score, ticks and comment of `wanted`, if the answer is still at `version`."""
-        answer, most = self.at(place_id), self.exercise.points
+    def save(self, place_id: str, version: list[str], wanted: StoredMark, out_of: float) -> None:
+        """Save the score, ticks and comment of `wanted`, if the answer is still at `version`.
+
+        The score is `out_of` the points that the marker saw, which may have changed since.
+        """
+        answer = self.at(place_id)
         scored = wanted.by_rubric or wanted.score is not None
-        # A mark stays its giver's when someone else only changes the comment.
-        scores = [e.items if e.by_rubric else e.score for e in (wanted, answer.entry)]
-        marker = answer.entry.marker if scores[0] == scores[1] else self.marker
         entry = replace(
-            wanted,
-            marker=marker if scored else "",
+            self._decision(answer, wanted, out_of),
+            comment=wanted.comment,
             extra_credit=answer.entry.extra_credit,
             reopened=answer.entry.reopened and wanted.reopened and not scored,
         )
@@ -108,14 +116,28 @@ class Answers:
             raise Conflict
         if not self.marks.rubrics[self.key].has(entry.items):
             raise Conflict
-        if entry.score not in (None, answer.entry.score) and not 0 <= (entry.score or 0) <= most:
-            raise CourseError(f"A score must be from 0 to {number(most)}.")
         if len(entry.comment) > MAX_COMMENT:
             raise CourseError(f"A comment can have at most {MAX_COMMENT:,} characters.")
         if scored and not (self.exercise.written or answer.result.held or entry.comment.strip()):
             raise CourseError("Give a reason for changing the automatic score.")
         self.marks.write(answer.place.student, self.key, entry)
-        self.queue = self.marks.queue(self.key)
+        if not scored:
+            self.marks.queues.deal()
+        self.queue = self.marks.queues.of(self.key)
+
+    def _decision(self, answer: Answer, wanted: StoredMark, out_of: float) -> StoredMark:
+        """The score or ticks to store. They stay their giver's when only the comment changes."""
+        saved = answer.entry.out_of(out_of)
+        if wanted.by_rubric == saved.by_rubric and (
+            wanted.items == saved.items if wanted.by_rubric else wanted.score == saved.score
+        ):
+            return answer.entry
+        if wanted.score is None and not wanted.by_rubric:
+            return StoredMark()
+        if not 0 <= (wanted.score or 0) <= out_of:
+            raise CourseError(f"A score must be from 0 to {number(out_of)}.")
+        share = share_of(wanted.score, out_of)
+        return replace(wanted, marker=self.marker, share=share, offered=answer.offered)
 
     def change_rubric(
         self, version: str, points: dict[int, float | None], added: list[tuple[str, float | None]]

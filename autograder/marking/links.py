@@ -16,7 +16,7 @@ from filelock import FileLock
 from autograder.common.errors import CourseError
 from autograder.common.stored import Stored, stored_as
 from autograder.common.words import listed, one_line
-from autograder.gradebook.marks import INSTRUCTOR
+from autograder.gradebook.queues import INSTRUCTOR
 from autograder.model.course import Course
 
 LONGEST_NAME = 60

@@ -16,7 +16,7 @@ from tornado.httpserver import HTTPServer
 
 from autograder.common.archive import MB
 from autograder.common.errors import CourseError
-from autograder.gradebook.marks import INSTRUCTOR
+from autograder.gradebook.queues import INSTRUCTOR
 from autograder.marking.address import Listener
 from autograder.marking.links import read_links
 from autograder.marking.refresh import Refresher

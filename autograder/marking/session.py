@@ -77,7 +77,8 @@ class MarkingSession:
             items=tuple(sorted({int(id) for id in mark["items"]})) if by_rubric else (),
             reopened=bool(mark["reopened"]),
         )
-        return self._change(request, Answers.save, request["place"], request["version"], wanted)
+        place, version, out_of = request["place"], request["version"], _number(mark["out_of"])
+        return self._change(request, Answers.save, place, version, wanted, out_of or 0.0)
 
     def rubric(self, request: Json) -> Json:
         points = {int(id): _number(worth) for id, worth in request["points"]}
@@ -92,7 +93,7 @@ class MarkingSession:
         """The name to save a handed-in file under, and its content."""
         with Gradebook(self.course) as book:
             assignment = book.assignment(self.name)
-            student = assignment and book.marks(assignment).student_at(place)
+            student = assignment and book.marks(assignment).queues.student_at(place)
             result = book.result(self.name, student) if student else None
         for file in self._files(result.student) if result else ():
             if file.id == id:

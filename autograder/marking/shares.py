@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 from autograder.common.errors import CourseError
 from autograder.common.words import listed, number, one_line
-from autograder.gradebook.marks import Share
 from autograder.marking.links import Links
 from autograder.model.assignment import Assignment, Exercise
 
@@ -25,8 +23,8 @@ def find_exercise(assignment: Assignment, typed: str) -> Exercise:
     return found[0]
 
 
-def read_shares(typed: Sequence[str], links: Links) -> list[Share]:
-    """Each is `NAME=40%`, or a bare name for an equal part of what is left."""
+def read_shares(typed: Sequence[str], links: Links) -> dict[str, float]:
+    """Each marker's part, from `NAME=40%`, or from a bare name for an equal part of the rest."""
     percentages: dict[str, float | None] = {}
     for text in typed:
         name, equals, amount = text.partition("=")
@@ -43,6 +41,4 @@ def read_shares(typed: Sequence[str], links: Links) -> list[Share]:
             f"The percentages add up to {number(sum(given))}%, "
             + ("which is more than the whole." if left else "which leaves nothing for the others.")
         )
-    sizes = ((each or left / sharing) / 100 for each in percentages.values())
-    bounds = pairwise(accumulate(sizes, initial=0.0))
-    return [Share(marker, *each) for marker, each in zip(percentages, bounds, strict=True)]
+    return {marker: (each or left / sharing) / 100 for marker, each in percentages.items()}

@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from autograder.common.words import printable
-from autograder.gradebook.marks import INSTRUCTOR, Marks
+from autograder.gradebook.marks import Marks, StoredMark
+from autograder.gradebook.queues import INSTRUCTOR
 from autograder.marking.answers import Answer, Answers, version_of
 from autograder.marking.files import HandedInFile
 from autograder.marking.search import label
@@ -16,9 +17,10 @@ from autograder.reports.rendering import environment
 
 
 def page(course_title: str | None, assignment: Assignment, marks: Marks, marker: str) -> str:
-    waiting, exercises = marks.waiting(marker), marks.exercises
+    queues, exercises = marks.queues, marks.exercises
+    waiting = queues.waiting(marker)
     first = max(
-        exercises, key=lambda k: (waiting[k] > 0, marks.has_share(k, marker), exercises[k].written)
+        exercises, key=lambda k: (waiting[k] > 0, queues.has_share(k, marker), exercises[k].written)
     )
     template = environment("autograder.marking").get_template("marking.html")
     return template.render(
@@ -40,7 +42,8 @@ def view(
     """Without `names`, nothing in the view says whose answer it is but what they wrote in it."""
     exercise, marks, marker = answers.exercise, answers.marks, answers.marker
     result, rubric = answer.result, marks.rubrics[answers.key]
-    waiting, own, panes = marks.waiting(marker), marks.to_mark(answers.key, marker), _panes()
+    queues, panes = marks.queues, _panes()
+    waiting, own = queues.waiting(marker), queues.to_mark(answers.key, marker)
     own_ids = [re.escape(id) for id in answer.submission.own_ids if id and names is None]
 
     def hide(text: str) -> str:
@@ -60,8 +63,8 @@ def view(
         "question": answers.key,
         "place": answer.place.id,
         "version": answer.version,
-        "mark": vars(answer.entry),
-        "earlier": answer.earlier and vars(answer.earlier.entry),
+        "mark": _mark(answer.entry, exercise.points),
+        "earlier": answer.earlier and _mark(answer.earlier.entry, exercise.points),
         "written": exercise.written,
         "held": bool(result.held),
         "points": exercise.points,
@@ -71,18 +74,18 @@ def view(
         "position": answers.queue.index(answer.place) + 1,
         "total": len(answers.queue),
         "toMark": len(own),
-        "hasShare": marks.has_share(answers.key, marker),
+        "hasShare": queues.has_share(answers.key, marker),
         "owner": "" if answer.place.owner == marker else answer.place.owner,
         "waiting": waiting[answers.key],
         "waitingByQuestion": [(key, waiting[key]) for key in marks.exercises if waiting[key]],
-        "isAllMarked": not waiting and not marks.waiting(),
+        "isAllMarked": not waiting and not queues.waiting(),
         "student": None if names is None else printable(label(answer.place.student, names), 200),
         "shared": shared,
         "panes": {
             "answer": panes.answer(
                 result, [hide(code) for code in result.later], hide, hide_printed
             ),
-            "earlier": panes.earlier(answer, rubric, hide),
+            "earlier": panes.earlier(answer, rubric, exercise.points, hide),
             "workings": panes.workings(
                 _workings(answers.assignment, exercise, answer), hide, hide_printed
             ),
@@ -90,6 +93,10 @@ def view(
             "reference": panes.reference(answers.assignment.in_edition(exercise, result.edition)),
         },
     }
+
+
+def _mark(entry: StoredMark, points: float) -> dict[str, Any]:
+    return vars(entry.out_of(points)) | {"out_of": points}
 
 
 def _panes() -> Any:

@@ -1,11 +1,12 @@
 """`bayes-course markers`: who may mark, and who marks what. Each returns the lines to print."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from autograder.common.errors import CourseError
 from autograder.common.words import counted
 from autograder.gradebook.gradebook import Gradebook
-from autograder.gradebook.marks import INSTRUCTOR
+from autograder.gradebook.queues import INSTRUCTOR, NOBODY
 from autograder.marking.links import Links, changing_links, link, read_links
 from autograder.marking.refresh import refresh
 from autograder.marking.shares import find_exercise, read_shares
@@ -33,7 +34,7 @@ def revoke(course: Course, names: Sequence[str]) -> list[str]:
     return [
         *(f"{name}'s link no longer works." for name in revoked),
         "Marks and shares are kept. `markers add` gives a new link, and `markers share` "
-        "divides a question again.",
+        "divides what is left of a question.",
     ]
 
 
@@ -42,17 +43,16 @@ def share(course: Course, name: str, question: str, typed: Sequence[str]) -> lis
     with Gradebook(course) as book, book.marking():
         if (assignment := book.assignment(name)) is None:
             raise CourseError(f"{name} has not been graded. Run `bayes-course grade {name}` first.")
-        exercise, marks = find_exercise(assignment, question), book.marks(assignment)
-        marks.share_out(exercise.key, shares)
-        places = [place for place in marks.queue(exercise.key) if place.needs_marker]
+        exercise, queues = find_exercise(assignment, question), book.marks(assignment).queues
+        queues.share_out(exercise.key, shares)
+        places = queues.of(exercise.key)
     if places:
         refresh(course, name)
-    lines = [f"{exercise.title} ({exercise.id})"]
-    for owner in (*(each.marker for each in shares), ""):
-        own = [place.waiting for place in places if place.owner == owner]
-        if own or owner:
-            who = owner or "In nobody's share"
-            lines.append(f"  {who}: {counted(len(own), 'answer')}, {sum(own)} still to mark")
+    left = Counter(place.owner for place in places if place.waiting)
+    lines = [f"{exercise.title} ({exercise.id}): {counted(left.total(), 'answer')} left to mark"]
+    lines += [f"  {marker}: {left[marker]}" for marker in shares]
+    if left[NOBODY]:
+        lines.append(f"  In nobody's share: {left[NOBODY]}")
     return lines
 
 

@@ -12,9 +12,11 @@ from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
 from autograder.gradebook.rubric import Rubric
 from autograder.gradebook.standings import Standings
+from autograder.marking.session import MarkingSession
 from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from autograder.model.results import Output, Result
+from tests.support.marking import Marker
 from tests.support.recorded import (
     RUBRIC,
     SUM,
@@ -110,7 +112,7 @@ def test_points_changed_in_the_source_rubric_rescore_the_marks_that_follow_it(co
 
 @pytest.mark.parametrize(
     ("typed", "points", "expected"),
-    [(3, 9, 9), (1, 10, 3.333333), (2, 1.5, 1), (0, 6, 0), (4, 6, 4), (2, 0, 2)],
+    [(3, 9, 9), (1, 10, 3.333333), (2, 1.5, 1), (0, 6, 0), (4, 6, 8), (2, 0, 0)],
 )
 def test_a_typed_score_keeps_its_share_of_new_points(course, typed, points, expected):
     record(course, result("bo"), result("cy"))
@@ -127,13 +129,76 @@ def test_a_typed_score_keeps_its_share_of_new_points(course, typed, points, expe
     assert entries(course, "ada")[WHY] == replace(MARK, score=min(2, points))
 
 
-def test_an_override_keeps_its_share_and_one_above_the_maximum_is_listed(course):
-    give(course, "ada", SUM, score=2, comment="Right after all.")
-    for points, score, is_listed in (6, 6, False), (1, 1, False), (0, 1, True):
-        assignment = record(course, assignment=quiz(coded(points=points), written()))
-        with Gradebook(course) as book:
-            (standing,) = Standings(course, assignment, book)
-        assert (standing.lines[0].score, standing.is_above_maximum) == (score, is_listed)
+def weighted(points, first=RUBRIC[0].text):
+    """The quiz with both exercises worth `points`."""
+    rubric = (RubricItem(first, points * 2 / 3), RubricItem(RUBRIC[1].text, points / 3))
+    return quiz(coded(points=points), written(points=points, rubric=rubric))
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.sampled_from([0, 0.5, 1, 3, 7, 100]), st.booleans()), max_size=5))
+def test_every_kind_of_score_keeps_its_share_through_any_reweights(changes):
+    shares = {"ticked": (1 / 3, 1 / 2), "typed": (1 / 3, 1 / 6), "overridden": (2 / 3, 1)}
+    shares |= {"settled": (1 / 3, 0), "in_formgrader": (1, 1 / 3)}
+
+    def graded(assignment):
+        for student in shares:
+            is_held = student in ("settled", "in_formgrader") and assignment.max_score
+            work = (held if is_held else result)(student, of=assignment, share=1 / 3)
+            yield replace(
+                work, exercises=tuple(each.scaled(2, 1).scaled(1, 2) for each in work.exercises)
+            )
+
+    with TemporaryDirectory() as folder:
+        course = Course(Path(folder))
+        record(course, *graded(weighted(3)), assignment=weighted(3))
+        marker = Marker(MarkingSession(course, "quiz"), "Ana")
+        marker.open("ticked")
+        marker.edit(added=[("Too long.", -0.5)])
+        marker.give(by_rubric=True, items=[1, 3])
+        for student, score in ("typed", 0.5), ("overridden", 3), ("settled", 0):
+            give(course, student, WHY, score=score)
+        give(course, "overridden", SUM, score=2, comment="Nearly.")
+        marker.request["question"] = SUM
+        marker.give(score=marker.open("settled")["automatic"])
+        mark_in_formgrader(course, "in_formgrader", SUM, 3)
+        mark_in_formgrader(course, "in_formgrader", WHY, 1)
+        for points, is_regraded in [*changes, (6, True)]:
+            assignment = weighted(points)
+            record(course, *(graded(assignment) if is_regraded else ()), assignment=assignment)
+            with Gradebook(course) as book, nbgrader_book(course) as theirs:
+                for standing in Standings(course, assignment, book):
+                    scores = [line.score for line in standing.lines]
+                    submission = theirs.find_submission("quiz", standing.student)
+                    assert submission.score == pytest.approx(standing.earned)
+                    assert submission.needs_manual_grade == (None in scores)
+                    if None in scores:  # it was last graded out of 0
+                        assert not is_regraded and standing.student in ("ticked", "typed")
+                    else:
+                        expected = [share * points for share in shares[standing.student]]
+                        assert scores == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_mark_that_was_given_out_of_0_is_reopened_when_there_are_points(course):
+    record(course, assignment=weighted(0))
+    give(course, "ada", WHY, score=0)
+    record(course, result(of=weighted(6)), assignment=weighted(6))
+    assert entries(course) == {WHY: StoredMark(reopened=True)}
+
+
+def test_a_mark_that_is_set_aside_keeps_its_share(course):
+    for points in (6, 9):
+        record(course, assignment=weighted(points, first="Offers a remedy."))
+        assert earlier(course).entry.score == points * 2 / 3
+
+
+def test_an_accepted_score_never_hides_a_corrected_test(course):
+    record(course, held(share=0, later=()))
+    give(course, "ada", SUM, score=0)
+    record(course, result(share=0))
+    assert entries(course)[SUM] == StoredMark(0)
+    record(course, result(share=1))
+    assert entries(course)[SUM] == StoredMark(reopened=True)
 
 
 def test_a_mark_whose_rubric_item_is_gone_is_reopened(course):
@@ -144,10 +209,12 @@ def test_a_mark_whose_rubric_item_is_gone_is_reopened(course):
 
 
 def test_a_markers_changes_to_the_rubric_last_until_the_source_changes_that_item():
-    rubric = Rubric().following(RUBRIC).with_points(1, 1.5).with_item("Too long.", -0.5)
-    assert rubric.following(RUBRIC) == rubric
-    changed = rubric.following((replace(RUBRIC[0], points=1), RUBRIC[1]))
+    rubric = Rubric().following(RUBRIC, 3).with_points(1, 1.5).with_item("Too long.", -0.5)
+    assert rubric.following(RUBRIC, 3) == rubric
+    changed = rubric.following((replace(RUBRIC[0], points=1), RUBRIC[1]), 3)
     assert [item.points for item in changed.items] == [1, 1, -0.5]
+    doubled = rubric.following(weighted(6).exercises[1].rubric, 6)
+    assert [item.points for item in doubled.items] == [3, 2, -1]
     assert (rubric.score([3], most=3), rubric.score([1, 2], most=2)) == (0, 2)
 
 

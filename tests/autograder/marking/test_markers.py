@@ -44,16 +44,37 @@ def report_rows(course):
 
 def test_each_marker_is_led_through_their_share_and_a_harsh_one_shows(course):
     assert report_rows(course) == []
-    assert markers.share(course, "quiz", "why", ["ana=50%", "bén <b>=30%"])[1:] == [
-        "  Ana: 10 answers, 10 still to mark",
-        "  Bén <b>: 6 answers, 6 still to mark",
-        "  In nobody's share: 4 answers, 4 still to mark",
+    assert markers.share(course, "quiz", "why", ["ana=50%", "bén <b>=30%"]) == [
+        "Explain the result (why): 20 answers left to mark",
+        "  Ana: 10",
+        "  Bén <b>: 6",
+        "  In nobody's share: 4",
     ]
     assert len(work_through(course, "Ana", 3)) == 10
     assert report_rows(course) == ["Ana 10 of 10 10 3 / 3 –", "Bén <b> 0 of 6 0 – / 3 –"]
     assert len(work_through(course, "Cy", 3)) == 4
     assert len(work_through(course, "Bén <b>", 1)) == 6
     assert report_rows(course)[1:] == ["Bén <b> 6 of 6 6 1 / 3 Lower −2.0", "Cy – 4 3 / 3 +0.8"]
+
+
+def test_a_new_division_shares_what_is_left_and_credits_nobody_with_anothers_marks(course):
+    markers.add(course, ["Cy", "Di"])
+    markers.share(course, "quiz", "why", ["Ana=65%", "Cy"])
+    work_through(course, "Ana", 3)
+    markers.revoke(course, ["Cy"])
+    assert markers.share(course, "quiz", "why", ["Ana", "Di"])[1:] == ["  Ana: 4", "  Di: 3"]
+    assert report_rows(course) == ["Ana 0 of 4 13 3 / 3 –", "Di 0 of 3 0 – / 3 –"]
+
+    di = Marker(MarkingSession(course, "quiz"), "Di")
+    hers = di.ask("show", move="waiting")["place"]
+    ana = Marker(di.session, "Ana")
+    ana.ask("show", move="stay", place=hers)
+    ana.give(score=3)
+    assert report_rows(course) == ["Ana 0 of 4 14 3 / 3 –", "Di 0 of 2 0 – / 3 –"]
+    assert len(work_through(course, "Di", 3)) == 2
+
+    record(course, *(result(f"late{n}") for n in range(5)))
+    assert (len(work_through(course, "Ana", 3)), len(work_through(course, "Di", 3))) == (6, 3)
 
 
 def test_a_mark_belongs_to_whoever_last_gave_its_score(course):
@@ -80,14 +101,14 @@ def test_a_mark_belongs_to_whoever_last_gave_its_score(course):
 def test_shares_that_make_a_whole_give_out_every_answer_evenly(course):
     rng, links = random.Random(1), Links(dict.fromkeys("abcdefghijk", ""))
     with Gradebook(course) as book, book.marking():
-        marks = book.marks(book.assignment("quiz"))
+        queues = book.marks(book.assignment("quiz")).queues
         for _ in range(30):
             names = rng.sample(sorted(links.tokens), rng.randint(1, 10))
             fixed = [f"Instructor={rng.uniform(1, 99):.1f}%"] * rng.randrange(2)
-            marks.share_out(WHY, read_shares([*fixed, *names], links))
-            owners = [place.owner for place in marks.queue(WHY) if place.needs_marker]
+            queues.share_out(WHY, read_shares([*fixed, *names], links))
+            owners = [place.owner for place in queues.of(WHY) if place.needs_marker]
             sizes = [owners.count(name) for name in names]
-            assert len(owners) == 20 and all(owners) and max(sizes) - min(sizes) <= 2
+            assert len(owners) == 20 and all(owners) and max(sizes) - min(sizes) <= 1
 
 
 @pytest.mark.parametrize(
