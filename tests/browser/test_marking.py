@@ -1,21 +1,26 @@
 """The marking page in Chromium, on the real server."""
 
 import os
+import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
+from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from tests.support.accessibility import ACTIVE, assert_accessible, assert_inert
 from tests.support.marking import press, serve_marking, settle
 from tests.support.random_marking import mark_alone, mark_together
 from tests.support.recorded import (
     REDEFINED,
+    RUBRIC,
     SUM,
     WHY,
     coded,
+    enrol,
     entries,
     give,
     held,
@@ -28,7 +33,8 @@ from tests.support.recorded import (
 )
 
 STUDENTS = ("ada", "bob", "cyd")
-QUIZ = quiz(coded(), written(), written("free", points=4, rubric=()))
+FREE = written("free", points=4, rubric=())
+QUIZ = quiz(coded(), written(), FREE)
 SEEDS = range(int(os.environ.get("MARKING_SEEDS", 1)))
 
 
@@ -49,6 +55,7 @@ def course(served):
         for table in ("bayes_mark", "bayes_rubric", "bayes_result"):
             book.db.connection().exec_driver_sql(f"DELETE FROM {table}")
         book.db.commit()
+    shutil.rmtree(course.root / "roster", ignore_errors=True)
     work = (result(s, of=QUIZ, prose=f"Essay {s.upper()}.") for s in STUDENTS)
     record(course, *work, assignment=QUIZ)
     return course
@@ -227,7 +234,7 @@ def test_formgraders_marks_and_reopened_marks_are_in_view(marking, course):
     with Gradebook(course) as book:
         book.record(QUIZ, [(result("ada", of=QUIZ, prose=ACTIVE, code=ACTIVE), "new")])
     find(marking, "ada")
-    for text in ("Reopened", "2 points", "Uses the posterior.", "Essay ADA."):
+    for text in ("reopened", "2 of 3 points", "Uses the posterior.", "Essay ADA."):
         expect(marking.locator("#earlier")).to_contain_text(text)
     press(marking, "o")
     assert entries(course)[WHY] == StoredMark(2, 0, ACTIVE, by_rubric=True, items=(1,))
@@ -235,6 +242,108 @@ def test_formgraders_marks_and_reopened_marks_are_in_view(marking, course):
     assert_accessible(marking)
     press(marking, "e")
     assert_accessible(marking)
+
+
+def reweight(course, points, first=RUBRIC[0].text):
+    """Save the quiz with `WHY` worth `points`, as `build` does."""
+    rubric = (RubricItem(first, points * 2 / 3), RubricItem(RUBRIC[1].text, points / 3))
+    record(course, assignment=quiz(coded(), written(points=points, rubric=rubric), FREE))
+
+
+def everyones(course):
+    return {student: given for student in STUDENTS if (given := entries(course, student))}
+
+
+def test_a_search_straight_after_choosing_a_question_gets_the_override(marking, course):
+    find(marking, "ada")
+    marking.keyboard.press("q")
+    press(marking, "End", "/", *"bob", "Enter", "s", "1", "Enter", *"Near.", "Escape")
+    assert everyones(course) == {"bob": {SUM: StoredMark(1, comment="Near.")}}
+    press(marking, "s", "2", "Enter", "End", *" On reflection, fine.", "Escape", "q", "ArrowUp")
+    assert entries(course, "bob") == {SUM: StoredMark(2, comment="Near. On reflection, fine.")}
+    expect(marking.locator("#student")).to_have_text("Found bob")
+
+
+@pytest.mark.parametrize("text", ["d", "zed"], ids=["two match", "none does"])
+def test_a_search_that_fails_marks_nobody_and_blocks_nothing(marking, course, text):
+    find(marking, "ada")
+    find(marking, text)
+    press(marking, "1", "q", "ArrowDown", "3", "c", *"Mine.", "Escape")
+    expect(marking.locator("#refusal")).to_contain_text(f"“{text}”")
+    find(marking, "bob")
+    expect(marking.locator("#refusal")).to_contain_text("Mine.")
+    press(marking, "2")
+    find(marking, text)
+    press(marking, "Escape", "c", *"Back.", "Escape")
+    assert everyones(course) == {"bob": {FREE.key: StoredMark(2, comment="Back.")}}
+
+
+def test_half_a_typed_score_is_not_saved(marking, course):
+    give(course, "ada", WHY, score=2)
+    find(marking, "ada")
+    press(marking, "s", "1")
+    marking.evaluate("score.dispatchEvent(new Event('blur'))")  # as another window would
+    press(marking, "0", "Enter")
+    marking.click("#undo")
+    settle(marking)
+    assert (marking.input_value("#score"), entries(course)[WHY].score) == ("2", 2)
+
+
+def test_a_mark_that_is_used_again_after_a_reweight_keeps_its_share(marking, course):
+    give(course, "ada", WHY, by_rubric=True, items=(1, 2))
+    reweight(course, 6, first="Offers a remedy.")
+    find(marking, "ada")
+    press(marking, "o")
+    assert entries(course)[WHY] == StoredMark(6)
+    expect(marking.locator("#earlier")).to_contain_text("6 of 6")
+
+
+def test_a_score_is_out_of_the_points_that_were_on_screen(marking, course):
+    find(marking, "ada")
+    press(marking, "s", "2")
+    reweight(course, 6)
+    marking.evaluate("dispatchEvent(new Event('focus'))")
+    settle(marking)
+    press(marking, ".", "5", "Enter")
+    assert (marking.input_value("#score"), entries(course)[WHY].score) == ("5", 5)
+    expect(marking.locator("#refusal")).to_contain_text("now worth 6")
+
+
+PLACES = """() => [...document.querySelectorAll(":is(header, main) :is(button, input, select)")]
+    .map((each) => [each.id || each.textContent, each.getBoundingClientRect()])
+    .filter(([, box]) => box.bottom > 0 && box.top < innerHeight)
+    .map(([name, box]) => `${name}: ${box.x} ${box.y} ${box.width}`)"""
+
+
+@pytest.mark.parametrize("width", [1280, 1000, 360])
+def test_nothing_moves_under_the_pointer(page, served, course, width):
+    title = "Explain why so few of the alerts are real"
+    long = quiz(coded(), replace(written(), title=title))
+    give(course, "ada", WHY, score=1, marker="Wilhelmina Featherstonehaugh")
+    record(course, result("ada", prose="Essay ADA, again."), assignment=long)
+    for student in ("bob", "cyd"):
+        give(course, student, WHY, score=1, comment="One.\nTwo.\nThree.\nFour.")
+    enrol(course, ada="Lovelace, Augusta Ada, Countess of Ockham and Wentworth")
+    page.set_viewport_size({"width": width, "height": 600})
+    page.goto(served[1])
+    settle(page)
+    reused = [f"#comments button >> nth={n}" for n in range(4)]
+    for target in ("#item-1", "#item-2", "#unmark", "#earlier button", *reused, "#names"):
+        page.hover(target)
+        before = page.evaluate(PLACES)
+        page.click(target)
+        settle(page)
+        assert page.evaluate(PLACES) == before, target
+
+    give(course, "ada", WHY, score=3, comment="A long comment.\n" * 40)
+    press(page, "1")
+    assert page.evaluate(PLACES) == before
+    for button in ("#keep", "#insist"):
+        expect(page.locator(button)).to_be_in_viewport(ratio=1, timeout=2000)
+    panel = page.locator("#keep").bounding_box()
+    press(page, "j", "2")
+    assert page.locator("#keep").bounding_box() == panel
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_nothing_is_served_without_the_link_and_only_marking_with_it(page, served):

@@ -42,14 +42,27 @@ const KEYS = {
   "/": () => $("search").focus(),
   e: openEditor,
   i: () => ((state.names = !state.names), page.check()),
+  escape: () => page.mayEscape() && page.stay(),
   "?": () => $("keys").showModal(),
 };
 for (let digit = 0; digit < 10; digit++) KEYS[digit] = () => edit(edits.digit(digit));
 
+/** Whether a reason comes next. It does not depend on a reply, or its letters could act as keys. */
 function needsReason() {
-  const isHeld = !state.moves.length && state.view?.held;
-  return "tested" in $("question").selectedOptions[0].dataset && !isHeld && !$("comment").value;
+  const move = state.moves.at(-1);
+  const isHoldInTurn = move ? move.request.move === "waiting" : state.view?.held && !state.view.found;
+  return "tested" in $("question").selectedOptions[0].dataset && !isHoldInTurn;
 }
+
+function stepQuestion(step) {
+  const option = $("question").options[$("question").selectedIndex + step];
+  if (!option) return;
+  option.selected = true;
+  go({ move: "stay" });
+}
+
+// The question list takes these keys and no others, so it cannot swallow what is meant for the page.
+const IN_LIST = { ArrowUp: () => stepQuestion(-1), ArrowDown: () => stepQuestion(1), Enter: leaveBox, Escape: leaveBox };
 
 // What Enter does in each box, given its text, after leaving it.
 const ON_ENTER = {
@@ -71,6 +84,10 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter") ON_ENTER[target.id]?.(text);
   } else if (!event.ctrlKey && !event.metaKey && !event.altKey) {
     const name = key.toLowerCase();
+    if (target === $("question")) {
+      if (Object.hasOwn(IN_LIST, key)) return event.preventDefault(), IN_LIST[key]();
+      if (/^(\S|arrow.*)$/.test(name)) event.preventDefault(), leaveBox();
+    }
     const scrolls = name.startsWith("arrow") && target.matches(".formula, .outputs *");
     if (!Object.hasOwn(KEYS, name) || scrolls) return;
     event.preventDefault();
@@ -82,8 +99,9 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", ({ target }) => KEYS[target.closest("[data-key]")?.dataset.key]?.());
 
 $("comment").oninput = ({ target }) => page.typeComment(target.value);
-$("score").oninput = ({ target }) => edit(edits.typedScore(target.value), { typing: true });
-$("comment").onblur = $("score").onblur = page.saveNow;
+$("score").oninput = ({ target }) => page.typeScore(target.value);
+$("comment").onblur = page.saveNow;
+$("score").onblur = () => document.activeElement === $("score") || page.enterScore(); // not for another window
 $("items").onchange = ({ target }) => edit(edits.toggledItem(Number(target.value)));
 $("filter").oninput = draw;
 $("reusable").addEventListener("focusout", ({ relatedTarget }) => {
@@ -94,14 +112,13 @@ $("comments").onclick = ({ target }) => {
   if (isTyping() || $("filter").value) leaveBox();
   edit(edits.toggledLine(target.title));
 };
-$("question").onchange = () => go({ move: "stay" });
-$("question").onpointerdown = () => $("question").addEventListener("change", leaveBox, { once: true });
+$("question").onchange = () => (go({ move: "stay" }), leaveBox());
 $("keep").onclick = $("undo").onclick = () => (page.keepSaved(), leaveBox());
 $("insist").onclick = () => (page.keepMine(), leaveBox());
 $("stay").onclick = () => (page.stay(), leaveBox());
 $("close-keys").onclick = () => $("keys").close();
 
-addEventListener("beforeunload", (event) => (page.isUnsaved() || page.hasEditsAhead()) && event.preventDefault());
+addEventListener("beforeunload", (event) => (page.isUnsaved() || page.hasEditsAhead() || state.typed) && event.preventDefault());
 addEventListener("pagehide", page.leave);
 addEventListener("focus", page.check);
 setInterval(() => (!document.hidden || state.failure) && page.check(), CHECK_EVERY_MS);
@@ -115,4 +132,4 @@ page.changes.addEventListener("change", () => {
 });
 history.replaceState(null, "", location.pathname); // keeps the token out of the address bar
 selectQuestion(last.question);
-go({ move: "stay", place: last.place });
+go({ move: "resume", place: last.place });

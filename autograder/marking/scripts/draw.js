@@ -1,17 +1,19 @@
 // Makes the page show the state. What is already right is left alone, so no click or focus is lost.
 
 import { isOverride, matchingLines, scoreOf } from "./edits.js";
-import { conflict, hasEditsAhead, isStalled, isUnsaved, shownMark, state } from "./state.js";
+import { conflict, hasEditsAhead, isSameQuestion, isStalled, isUnsaved, mayEscape, shownMark, state } from "./state.js";
 
 export const $ = (id) => document.getElementById(id);
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-export const isTyping = () => document.activeElement.matches("textarea, select, input:not([type=checkbox])");
+export const isTyping = () => document.activeElement.matches("textarea, input:not([type=checkbox])");
 
-const figure = (value) => (typeof value === "number" ? String(Number(value.toFixed(4))) : (value ?? ""));
+export const figure = (value) => (typeof value === "number" ? String(Number(value.toFixed(4))) : (value ?? ""));
 const optionFor = (question) => [...$("question").options].find((o) => `${JSON.parse(o.value)}` === `${question}`);
 
 function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  element.textContent = text;
+  if (element.matches(".line")) element.title = text; // it may be cut short
 }
 
 export function selectQuestion(question) {
@@ -36,6 +38,7 @@ export function draw() {
 }
 
 function status() {
+  if (state.typed) return "Enter saves the score";
   if (isUnsaved() || hasEditsAhead()) {
     const stuck = state.failure || isStalled() || state.draft.refusal || conflict();
     return stuck ? "Not saved" : "Saving…";
@@ -72,8 +75,10 @@ const drawn = {};
 
 function drawAnswer(view) {
   const isNew = drawn.place !== view.place;
+  const version = view.place + view.version[0];
   for (const [id, html] of Object.entries({ ...view.panes, files: view.files })) {
-    if (drawn[id] === html) continue;
+    // An earlier mark that is used again stays in view, or what is below it would move.
+    if (drawn[id] === html || (id === "earlier" && !html.trim() && drawn.version === version)) continue;
     const sections = isNew ? [] : [...$(id).querySelectorAll("details")];
     const focused = $(id).contains(document.activeElement) && document.activeElement;
     $(id).innerHTML = html.trim();
@@ -82,7 +87,7 @@ function drawAnswer(view) {
     if (focused) ($(focused.id) ?? $("position")).focus({ preventScroll: true });
   }
   if (isNew) scrollTo(0, 0);
-  drawn.place = view.place;
+  Object.assign(drawn, { place: view.place, version });
   write($("position"), `Answer ${view.position} of ${view.total}`);
   write($("student"), view.found ? `Found ${view.found}` : (view.student ?? "Name hidden"));
   $("own").hidden = !view.panes.workings.trim();
@@ -93,16 +98,20 @@ function drawMark(mark, view) {
   $("edit").hidden = !view.written;
   write($("unmark"), isOverride(view) ? "Keep automatic score" : "Clear");
   write($("comment-label"), isOverride(view) ? "Reason, shown to the student" : "Comment");
-  write($("points"), figure(view.points));
+  const seen = state.typed?.seen;
+  write($("points"), figure((seen && isSameQuestion(seen, view) ? seen : view).points));
   for (const box of $("items").querySelectorAll("input")) {
     box.checked = mark.items.includes(view.rubric[box.value].id);
   }
   const score = figure(scoreOf(mark, view));
-  if ($("score").value !== score) {
+  if ($("score").value !== score && !state.typed) {
     $("score").value = score;
     if (document.activeElement === $("score")) $("score").select();
   }
-  if ($("comment").value !== mark.comment) $("comment").value = mark.comment;
+  if ($("comment").value !== mark.comment) {
+    $("comment").value = mark.comment;
+    $("comment").scrollTop = $("comment").scrollHeight;
+  }
   const waits = view.automatic === null || view.held || (view.mark.reopened && mark.reopened);
   $("score").placeholder = waits ? "–" : figure(view.automatic);
   const basis = [
@@ -135,12 +144,17 @@ function drawMessages() {
   $("undo").hidden = !refusal;
   $("stalled").hidden = !isStalled() || !view;
   if (!view) return;
+  const wasRefused = Boolean(moves[0]?.refusal);
+  write($("pending"), wasRefused ? "No answer has opened, so keys mark nothing." : "The next answer has not opened yet. What you enter now is kept for it.");
+  write($("staying"), wasRefused ? "Back to this answer" : "Discard that and stay here");
+  $("stay").querySelector("kbd").hidden = !mayEscape();
   write($("owner"), `This answer is in ${view.owner}’s share.`);
   $("owner").hidden = !view.owner;
   $("shared").hidden = !view.shared;
   $("too-high").hidden = !(typeof draft.mark.score === "number" && scoreOf(draft.mark, view) > view.points);
   const [question, count] = waitingElsewhere() ?? [];
-  $("finished").hidden = view.waiting > 0 || !question || isOverride(view);
+  // Not straight after a tick, when it could come up under the pointer.
+  $("finished").hidden = view.waiting > 0 || !question || isOverride(view) || draft.edits > 0 || moves.length > 0;
   const done = hasOnlyPart(view) ? "None is left for you here." : "This question is done.";
   if (question) write($("elsewhere"), `${done} “${optionFor(question).dataset.title}” has ${count} to mark.`);
   const appears = conflict() && $("conflict").hidden;

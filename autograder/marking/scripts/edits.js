@@ -1,55 +1,60 @@
-// What each key does to a mark. An edit takes the mark and the view, and returns the fields to change.
+// What each key does to a mark. An edit returns the fields to change. It takes the mark, the view of
+// its answer, and the view that was on screen: a number means what it meant when it was typed.
 
-const scored = (score) => ({ score, by_rubric: false, items: [] });
+const scored = (score, view) => ({ score, out_of: view.points, by_rubric: false, items: [] });
 const ticked = (items) => ({ score: null, by_rubric: true, items });
 
 export const isOverride = (view) => !view.written && !view.held;
 export const inRubric = (ids, view) => ids.filter((id) => view.rubric.some((item) => item.id === id));
 
-/** A number, the text that was typed, or null. */
+/** A number by the view's points, or the text that was typed, or null. */
 export function scoreOf(mark, view) {
-  if (!mark.by_rubric) return mark.score;
+  if (!mark.by_rubric) {
+    const scaled = (`${mark.score}`.replace(",", ".") * view.points) / mark.out_of;
+    return mark.score && mark.out_of !== view.points && Number.isFinite(scaled) ? scaled : mark.score;
+  }
   const items = view.rubric.filter((item) => mark.items.includes(item.id));
   return Math.min(Math.max(items.reduce((sum, item) => sum + item.points, 0), 0), view.points);
 }
 
 export const nothing = () => ({});
-export const typedScore = (text) => () => scored(text);
+export const typedScore = (text) => (mark, view, seen) => scored(text, seen);
 
-export const toggledItem = (index) => ({ items }, view) => {
-  const id = view.rubric[index]?.id;
+export const toggledItem = (index) => ({ items }, view, seen) => {
+  const id = seen.rubric[index]?.id;
   if (id === undefined) return {};
   const now = items.includes(id) ? items.filter((other) => other !== id) : [...items, id];
   // Undoing the only tick leaves the answer unmarked. A zero has to be meant.
-  return now.length ? ticked(now) : scored(null);
+  return now.length ? ticked(now) : scored(null, view);
 };
 
-export const digit = (value) => (mark, view) => {
+export const digit = (value) => (mark, view, seen) => {
   if (isOverride(view)) return {};
-  if (!view.rubric.length) return value <= view.points ? scored(value) : {};
-  return value ? toggledItem(value - 1)(mark, view) : ticked([]);
+  if (!seen.rubric.length) return value <= seen.points ? scored(value, seen) : {};
+  return value ? toggledItem(value - 1)(mark, view, seen) : ticked([]);
 };
 
 export function fullMarks(mark, view) {
   const gains = view.rubric.filter((item) => item.points > 0);
   const enough = gains.reduce((sum, item) => sum + item.points, 1e-6) >= view.points;
-  return gains.length && enough ? ticked(gains.map((item) => item.id)) : scored(view.points);
+  return gains.length && enough ? ticked(gains.map((item) => item.id)) : scored(view.points, view);
 }
 
 export function cleared(mark, view) {
-  return isOverride(view) ? { ...scored(null), comment: "", reopened: false } : scored(null);
+  return isOverride(view) ? { ...scored(null, view), comment: "", reopened: false } : scored(null, view);
 }
 
 export function accepted(mark, view) {
   if (view.automatic === null) return {};
-  return isOverride(view) ? cleared(mark, view) : scored(view.automatic);
+  return isOverride(view) ? cleared(mark, view) : scored(view.automatic, view);
 }
 
 export function earlierMark(mark, view) {
   if (!view.earlier) return {};
-  const { score, by_rubric, items, comment } = view.earlier;
+  const { score, share, by_rubric, items, comment } = view.earlier;
   const intact = by_rubric && inRubric(items, view).length === items.length;
-  return { ...(intact ? ticked(items) : scored(score)), comment, reopened: false };
+  const typed = scored(share === null && view.points ? null : score, view); // no share, no scale to go by
+  return { ...(intact ? ticked(items) : typed), comment, reopened: false };
 }
 
 export function matchingLines(filter, view) {

@@ -1,12 +1,12 @@
 // The dialog in which a question's rubric is edited.
 
-import { $, make } from "./draw.js";
-import { changeRubric, state } from "./state.js";
+import { $, figure, make } from "./draw.js";
+import { changeRubric, isSameQuestion, state } from "./state.js";
 
 let shown; // the view that the dialog was filled from
 
 export function openEditor() {
-  const isLeaving = state.moves.some(({ request }) => `${request.question}` !== `${state.view?.question}`);
+  const isLeaving = state.moves.some(({ request }) => !isSameQuestion(request, state.view ?? {}));
   if (!state.view?.written || isLeaving) return;
   $("rubric").reset();
   fill("");
@@ -18,7 +18,7 @@ function fill(message) {
   shown = { ...state.view };
   const rows = shown.rubric.map((item) => {
     const row = make("label", { className: "split" });
-    const points = { className: "points", inputMode: "decimal", name: item.id, value: item.points };
+    const points = { className: "points", inputMode: "decimal", name: item.id, defaultValue: figure(item.points) };
     row.append(make("span", { textContent: item.text }), make("input", points));
     return row;
   });
@@ -35,7 +35,8 @@ let isSending = false;
 $("rubric").onsubmit = async (event) => {
   event.preventDefault();
   if (isSending) return;
-  const points = [...$("editor-items").querySelectorAll("input")].map((box) => [box.name, box.value]);
+  const changed = [...$("editor-items").querySelectorAll("input")].filter((box) => box.value !== box.defaultValue);
+  const points = changed.map((box) => [box.name, box.value]);
   const added = [[$("new-text").value, $("new-points").value]].filter((item) => item.join("").trim());
   isSending = true;
   const reply = await changeRubric({ version: shown.rubricVersion, points, added });

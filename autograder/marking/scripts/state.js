@@ -3,7 +3,7 @@
 // The mark on screen is `draft.mark`. Only the marker changes it, and at once: no reply does.
 // Requests go one at a time, and each is worked out from the state, so a failed one loses nothing.
 
-import { inRubric } from "./edits.js";
+import { inRubric, typedScore } from "./edits.js";
 
 const TYPING_PAUSE_MS = 500;
 const BLANK = { score: null, comment: "", by_rubric: false, items: [] };
@@ -12,6 +12,7 @@ export const state = {
   view: null, // the open answer, as the server last described it
   draft: null, // its mark, as the marker has it
   moves: [], // the answers still to be opened, each with the edits that were made for it meanwhile
+  typed: null, // a score that is still being typed: half of one is not saved
   names: false,
   failure: "", // why the last request got no reply
   notice: "",
@@ -34,9 +35,13 @@ function draftOf({ mark, version }) {
 
 export const isUnsaved = () => state.draft?.edits > state.draft?.savedEdits;
 export const hasEditsAhead = () => state.moves.some((move) => move.edits.length);
+export const isSameQuestion = (first, second) => `${first.question}` === `${second.question}`;
+const isStep = ({ request }) => ["next", "previous", "waiting"].includes(request.move);
 const isBlocked = () => isUnsaved() && Boolean(state.draft.refusal || conflict());
 const needsMarker = () => isBlocked() || Boolean(state.moves[0]?.refusal);
 export const isStalled = () => state.moves.length > 0 && (needsMarker() || Boolean(state.failure));
+/** Whether Esc may call the moves off: it never discards a mark that could still be saved. */
+export const mayEscape = () => isStalled() && (Boolean(state.moves[0].refusal) || !hasEditsAhead());
 
 export function conflict() {
   const { draft, view } = state;
@@ -48,20 +53,21 @@ export function conflict() {
 }
 
 /** The draft or, during a move, what has been entered for the answer that is on its way. */
-export function shownMark() {
-  if (!state.moves.length) return state.draft.mark;
+export const shownMark = () => (state.moves.length ? enteredFor(state.moves.at(-1)) : state.draft.mark);
+
+function enteredFor(move) {
   const view = { ...state.view, mark: BLANK, earlier: null };
-  return state.moves.at(-1).edits.reduce((mark, edit) => ({ ...mark, ...edit(mark, view) }), BLANK);
+  return move.edits.reduce((mark, edit) => ({ ...mark, ...edit(mark, view) }), BLANK);
 }
 
 // What the marker does
 
 let typingPause = null;
 
-export function edit(change, { typing = false } = {}) {
-  if (state.moves.length) state.moves.at(-1).edits.push(change);
-  else if (state.draft) apply(change);
-  state.notice = "";
+export function edit(change, { typing = false, seen = { ...state.view } } = {}) {
+  const asSeen = (mark, view) => change(mark, view, isSameQuestion(seen, view) ? seen : view);
+  if (state.moves.length) state.moves.at(-1).edits.push(asSeen);
+  else if (state.draft) apply(asSeen);
   clearTimeout(typingPause);
   typingPause = typing ? setTimeout(saveNow, TYPING_PAUSE_MS) : null;
   update();
@@ -80,6 +86,17 @@ export function typeComment(text) {
   edit(state.moves.length ? appended : () => ({ comment: text }), { typing: true });
 }
 
+export function typeScore(text) {
+  state.typed = { text, seen: state.typed?.seen ?? { ...state.view } };
+  update();
+}
+
+export function enterScore() {
+  const { typed } = state;
+  state.typed = null;
+  if (typed) edit(typedScore(typed.text), { seen: typed.seen });
+}
+
 export function saveNow() {
   clearTimeout(typingPause);
   typingPause = null;
@@ -88,7 +105,8 @@ export function saveNow() {
 
 export function go(request) {
   // Pressing a key again because nothing happened is not a second move.
-  if (isStalled() && !state.moves.at(-1).edits.length) state.moves.pop();
+  const last = state.moves.at(-1);
+  if (isStalled() && isStep(last) && last.request.move === request.move && !last.edits.length) state.moves.pop();
   state.moves.push({ request, edits: [] });
   state.notice = "";
   if (state.draft) state.draft.refusal = ""; // its cause may have gone, so try again
@@ -96,9 +114,16 @@ export function go(request) {
 }
 
 export function stay() {
-  const typed = state.view && shownMark().comment;
-  Object.assign(state, { moves: [], notice: typed ? `This comment was not used: ${typed}` : "" });
+  state.notice = "";
+  discard(state.moves.splice(0));
   update();
+}
+
+function discard(moves) {
+  if (!state.view || !moves.some((move) => move.edits.length)) return;
+  const comments = moves.map((move) => enteredFor(move).comment).filter(Boolean);
+  const quoted = comments.map((comment) => ` Your comment was: ${comment}`).join("");
+  state.notice = `What you entered for an answer that did not open was not used.${quoted}`;
 }
 
 export function keepSaved() {
@@ -159,14 +184,29 @@ function announce() {
 }
 
 function nextRequest() {
-  if (needsMarker() && !hasEditsAhead()) {
-    state.notice = state.moves[0]?.refusal ?? state.notice;
-    state.moves = [];
-  }
+  while (state.moves[0]?.refusal && state.moves.length > 1) passOver();
+  // A search or a new question is never dropped, or the keys that follow would mark this answer.
+  if (isBlocked() && state.moves.every(isStep) && !hasEditsAhead()) state.moves = [];
   if (rubricChange) return sendRubric;
   if (isUnsaved() && !isBlocked()) return typingPause === null || state.moves.length ? save : null;
   if (state.moves.length && !needsMarker()) return open;
   return checkIsDue && state.view ? look : null;
+}
+
+/** A move that was refused gives way to the next. Another question does not end a failed search. */
+function passOver() {
+  const [failed, next] = [state.moves.shift(), state.moves[0]];
+  if (failed.request.search && next.request.move === "stay") {
+    next.request = { ...failed.request, question: next.request.question };
+  }
+  discard([failed]);
+}
+
+function receive(view) {
+  if (state.view && isSameQuestion(state.view, view) && state.view.points !== view.points) {
+    state.notice ||= `This question is now worth ${view.points}, not ${state.view.points}. Each mark keeps its share.`;
+  }
+  state.view = { ...state.view, ...view };
 }
 
 async function save() {
@@ -175,7 +215,7 @@ async function save() {
   const reply = await ask("mark", { version: draft.version, mark });
   draft.unanswered = null;
   if (reply.refusal) return void (draft.refusal = edits === draft.edits ? reply.refusal : "");
-  Object.assign(state.view, reply);
+  receive(reply);
   if (!reply.conflict) Object.assign(draft, { version: reply.version, savedEdits: edits });
 }
 
@@ -185,21 +225,24 @@ async function open() {
   if (move !== state.moves[0]) return; // the marker has called it off
   if (reply.refusal) return void (move.refusal = reply.refusal);
   state.moves.shift();
-  Object.assign(state, { view: reply, draft: draftOf(reply) });
+  if (move.request.move === "stay") reply.found = state.view?.found;
+  receive(reply);
+  state.draft = draftOf(reply);
   move.edits.forEach(apply);
 }
 
 async function look() {
   checkIsDue = false;
   const reply = await ask("check", {});
-  if (reply.refusal) state.notice = reply.refusal;
-  else Object.assign(state.view, reply);
+  if (reply.refusal) return void (state.notice = reply.refusal);
+  receive(reply);
+  if (!isUnsaved() && !conflict()) state.draft.mark = draftOf(reply).mark; // by the present points
 }
 
 async function sendRubric() {
   const { request, resolve } = rubricChange;
   const reply = await ask("rubric", request).catch((error) => ({ refusal: error.message }));
-  if (!reply.refusal && !state.draft.unanswered) Object.assign(state.view, reply);
+  if (!reply.refusal && !state.draft.unanswered) receive(reply);
   rubricChange = null;
   resolve(reply);
 }
