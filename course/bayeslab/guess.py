@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from bayeslab.answers import read_number
-from bayeslab.explore.controls import Slider, typed_probability
+from bayeslab.answers import read_number, read_probability
+from bayeslab.explore.controls import Slider
 from bayeslab.explore.form import Form, State, View
 from bayeslab.figures.live import is_unattended, show_live
 from bayeslab.probability import bayes, probability_from_odds, to_odds
@@ -46,6 +46,11 @@ QUESTIONS = {
         unit="",
         most=30,
         start=0,
+    ),
+    "shoe print": Opening(
+        100 * probability_from_odds(5_000 / 20_000),
+        "A match is rare for one innocent person. But there are many innocent people, so several "
+        "of them would match too.",
     ),
     "three seeds": Opening(
         100 * (3 + 1) / (3 + 2),
@@ -108,7 +113,7 @@ def _amount(value: float, question: Opening) -> str:
 
 
 def _typed_percentage(text: str) -> float | None:
-    probability = typed_probability(text)
+    probability = read_probability(text)
     return None if probability is None else 100 * probability
 
 

@@ -1,12 +1,15 @@
 """What every chapter must have, and that it runs."""
 
 import re
+from html import escape
+from itertools import pairwise
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from bayeslab import explore, guess
+from bayeslab.concepts.bank import read_questions
 from tests.support.chapters import (
     CHAPTERS,
     COURSE,
@@ -15,7 +18,9 @@ from tests.support.chapters import (
     disagreements,
     headings,
     numbers_in,
+    parts,
     read_chapter,
+    run_cells,
     words_shown,
 )
 from tests.support.printed import is_printed_as
@@ -23,6 +28,7 @@ from tests.support.printed import is_printed_as
 PHONE_COLUMNS = 42  # of printed text, on a page 390 px wide
 
 each_chapter = pytest.mark.parametrize("number", NUMBERS)
+each_part = pytest.mark.parametrize("part", [part for n in NUMBERS for part in parts(n)])
 
 
 @each_chapter
@@ -44,18 +50,35 @@ def test_it_is_stored_with_pictures_and_without_live_state(number):
         assert "image/png" in kinds or not cell.source.startswith("explore.")
 
 
-@each_chapter
-def test_it_has_aims_a_guess_predictions_practice_and_a_reference(number):
-    notebook = read_chapter(number)
-    sections = [title for title in headings(notebook) if title != "Experiment in code"]
-    assert "**By the end of this" in notebook.cells[0].source
+@each_part
+def test_it_has_a_time_a_guess_predictions_fading_an_unknown_practice_and_a_reference(part):
+    cells = part.cells
+    sections = [title for title in headings(part) if title != "Experiment in code"]
+    assert re.search(r"You need.*Allow about \d+ minutes", cells[0].source, re.DOTALL)
     assert sections[0] == "Guess first"
-    assert sections[-3:] == ["Check your understanding", "Practice", "Quick reference"]
-    assert f"concepts.ask(chapter={number})" in [cell.source for cell in notebook.cells]
-    calls = {cell.source.split(".")[0] for cell in notebook.cells if cell.cell_type == "code"}
-    assert {"guess", "explore", "practice"} <= calls
-    for before, cell in zip(notebook.cells, notebook.cells[1:], strict=False):
+    assert sections[-4:] == [
+        "When the answer is unknown",
+        "Check your understanding",
+        "Practice",
+        "Quick reference",
+    ]
+    assert any("**Finish this one.**" in cell.source for cell in cells)
+    calls = {cell.source.split(".")[0] for cell in cells if cell.cell_type == "code"}
+    assert {"guess", "explore", "concepts", "practice"} <= calls
+    for before, cell in pairwise(cells):
         assert "**Predict.**" in before.source or not cell.source.startswith("explore.")
+
+
+@pytest.mark.parametrize("part", parts(6), ids=["first", "second"])
+def test_each_part_of_chapter_6_runs_without_the_other(part, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")  # so that no widget is drawn
+    run_cells(6, *(cell.id for cell in part.cells if cell.cell_type == "code"))
+
+
+@each_chapter
+def test_every_concept_question_is_asked_once(number):
+    shown = " ".join(words_shown(read_chapter(number)).values())
+    assert all(shown.count(escape(each.text)) == 1 for each in read_questions(number))
 
 
 @each_chapter
@@ -73,9 +96,9 @@ def test_the_answer_to_a_prediction_is_folded_away_and_not_in_view(number):
             assert not {n for n in news if "%" in n or "." in n} & set(numbers_in(in_view))
 
 
-@each_chapter
-def test_the_opening_guess_is_not_answered_by_what_comes_straight_after(number):
-    cells = read_chapter(number).cells
+@each_part
+def test_the_opening_guess_is_not_answered_by_what_comes_straight_after(part):
+    cells = part.cells
     index = next(i for i, cell in enumerate(cells) if cell.source.startswith("guess."))
     truth = guess.QUESTIONS[cells[index].source.split('"')[1]].truth
     printed = [text.rstrip("%") for text in numbers_in(cells[index + 1].source) if "%" in text]
@@ -83,10 +106,10 @@ def test_the_opening_guess_is_not_answered_by_what_comes_straight_after(number):
 
 
 @each_chapter
-def test_matplotlib_is_used_only_in_a_last_cell_that_the_site_does_not_wait_for(number):
-    *others, last = (cell for cell in read_chapter(number).cells if cell.cell_type == "code")
-    assert not any("matplotlib" in cell.source or "tags" in cell.metadata for cell in others)
-    assert ("matplotlib" in last.source) == (last.metadata.get("tags") == ["run-on-request"])
+def test_matplotlib_is_used_only_in_a_cell_that_the_site_does_not_wait_for(number):
+    for cell in read_chapter(number).cells:
+        plots = "import matplotlib" in cell.source
+        assert plots == (cell.metadata.get("tags") == ["run-on-request"])
 
 
 @each_chapter
@@ -101,7 +124,7 @@ def test_no_two_stored_practice_problems_are_the_same_story():
         words_shown(notebook)[cell.id].split(".")[0]
         for notebook in map(read_chapter, NUMBERS)
         for cell in notebook.cells
-        if cell.source.startswith("practice.")
+        if re.search(r"^practice\.", cell.source, re.MULTILINE)
     ]
     assert len(set(openings)) == len(openings)
 

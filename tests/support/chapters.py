@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,7 +22,7 @@ _NOTATION = re.compile(
     \[[Cc]hapter\ (\d)\]\(0\1_\w+\.ipynb\)  # a link whose text and target agree
     | E_[12] | \\log_\{10\} | \^2 | 2\\pi | 2\\sigma
     | 1\ [-+]\ (?=p|\\text)
-    | CC\ BY\ 4\.0
+    | CC\ BY\ 4\.0 | Part[\ -][12]
     """,
     re.VERBOSE,
 )
@@ -29,6 +30,15 @@ _NOTATION = re.compile(
 
 def read_chapter(number):
     return nbformat.read(CHAPTERS[number - 1], as_version=4)
+
+
+def parts(number):
+    """The chapter as one notebook, or as one for each of its parts."""
+    cells = read_chapter(number).cells
+    starts = [index for index, cell in enumerate(cells) if cell.source.startswith("# ")]
+    stretches = (cells[start:end] for start, end in pairwise([*starts, len(cells)]))
+    taught = (each for each in stretches if "**By the end of this" in each[0].source)
+    return [nbformat.v4.new_notebook(cells=each) for each in taught]
 
 
 def headings(notebook):

@@ -5,14 +5,13 @@ A label may name the story's words, as in "P({h})".
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from numbers import Real
 from typing import Any, Self
 
-from bayeslab.answers import read_number
+from bayeslab.answers import read_number, read_probability, read_written
 from bayeslab.explore import words
 from bayeslab.probability import to_odds
 
@@ -24,31 +23,13 @@ def typed_number(text: str) -> float | None:
     return None if number is None else round(number, 6)
 
 
-def typed_probability(text: str) -> float | None:
-    """Such as 5%, 0.05, 1 in 20 or 1 : 19. A bare number of 1 or more is a percentage."""
-    match [read_number(side) for side in re.split(r":|\bto\b", text)]:
-        case [float(number)]:
-            is_bare = not re.search(r"[%/]|in|of", text.lower())
-            return number / 100 if is_bare and number >= 1 else number
-        case [float(in_favour), float(against)]:
-            return _from_odds(in_favour, against)
-    return None
-
-
-def _from_odds(in_favour: float, against: float) -> float | None:
-    if min(in_favour, against) < 0 or in_favour + against == 0:
-        return None
-    # Floating point must not turn huge odds into certainty.
-    return min(in_favour / (in_favour + against), 1 - 1e-9) if against else 1
-
-
 def typed_odds(text: str) -> float | None:
     """The probability for what was typed. Here a bare number or a fraction is odds."""
-    text = text.partition("(")[0].lower()
-    if re.search(r"[%:]|in|of|to", text):
-        return typed_probability(text)
-    odds = read_number(text)
-    return None if odds is None else _from_odds(odds, 1)
+    text = text.partition("(")[0]
+    written = read_written(text)
+    if written and written.style in ("bare", "fraction"):
+        text = f"{written.top} : {written.bottom}"
+    return read_probability(text)
 
 
 @dataclass(frozen=True)
@@ -200,7 +181,7 @@ PROBABILITIES = [
 
 def probability_slider(label: str, per_row: int = 1) -> Slider:
     limits = (PROBABILITIES[1], PROBABILITIES[-2])
-    return Slider(label, PROBABILITIES, words.rate, typed_probability, limits, per_row=per_row)
+    return Slider(label, PROBABILITIES, words.rate, read_probability, limits, per_row=per_row)
 
 
 PRIOR = probability_slider("Prior, P({h})")

@@ -75,6 +75,24 @@ def spam():
     }
 
 
+def quiz():
+    p, h, f, n = F("0.25"), F("0.6"), F("0.1"), 200
+    evidence = total_probability(h, p, f)
+    return {
+        "half-worked": [
+            p, h, f, p, h, h, p, n,
+            f, 1 - p, p * h, (1 - p) * f, evidence, p * h, evidence, *over(bayes(h, p, f)),
+            n, n * evidence, n * p * h,
+        ],
+    }
+
+
+def lie_detector():
+    p, h = 0.1, 0.8
+    rows = [x for f in (0.01, 0.3) for x in (f, bayes(h, p, f))]
+    return {"unknown": [p, h, p, h, 1 - h, *rows, p * h]}
+
+
 def monitor():
     p, h, f, n = F(1, 500), F("0.9"), F("0.03"), 50_000
     return {
@@ -102,7 +120,6 @@ def test_the_simulation_agrees_with_the_theorem_and_follows_an_edit():
 
 
 def test_every_number():
-    frame = {"title": [1, 45], "reference": [1]}
-    assert not disagreements(
-        read_chapter(1), frame | chess() | diagnostic_test() | spam() | monitor() | simulation()
-    )
+    frame = {"title": [1, 90], "reference": [1]}
+    worked = chess() | diagnostic_test() | spam() | monitor() | simulation()
+    assert not disagreements(read_chapter(1), frame | worked | quiz() | lie_detector())

@@ -56,7 +56,7 @@ def bank():
             p * ratio, 0.1, 0.1 * ratio, ratio, 1 / after,
         ],
         "log-odds": [
-            0, to_odds(0.5), 10, 10, *ruler,
+            0, to_odds(0.5), 10, 10, 1_000, log10(1_000), *ruler,
             *(part for power in ruler[:3] for part in over(F(10) ** power)),
             *(10**power for power in ruler[3:]),
             *map(probability_from_log_odds, ruler),
@@ -64,6 +64,28 @@ def bank():
         ],
         "predict-ruler": [ratio, *priors],
         "after-ruler": [x for q in priors for x in (q, probability_from_odds(to_odds(q) * ratio))],
+    }
+
+
+def sheep():
+    p, h, f = F("0.05"), F("0.6"), F("0.04")
+    after, posterior = to_odds(p) * h / f, bayes(h, p, f)
+    return {
+        "half-worked": [
+            p, h, f, 100 * p, 100 * (1 - p), *over(to_odds(p)), h,
+            h, f, h / f, *over(after) * 2, *over(posterior), posterior,
+        ],
+    }
+
+
+def unknown():
+    p, ratio, expert, doubtful = 0.01, 33, 500, F(1, 10_000)
+    rows = [x for h in (0.99, 0.33) for x in (h, h / ratio, bayes(1 - h, p, 1 - h / ratio))]
+    return {
+        "unknown": [
+            ratio, *rows, expert, expert, 1,
+            1, 1, expert, 1, *over(doubtful), *over(doubtful * expert),
+        ],
     }
 
 
@@ -80,5 +102,7 @@ def cab():
 
 
 def test_every_number():
-    frame = {"title": [2, 40], "certainty": [0, to_odds(0), 1, 0, 0, 0], "reference": [2]}
-    assert not disagreements(read_chapter(2), frame | scanner() | bank() | cab())
+    frame = {"title": [2, 70], "certainty": [0, to_odds(0), 1, 0, 0, 0], "reference": [2]}
+    assert not disagreements(
+        read_chapter(2), frame | scanner() | bank() | cab() | sheep() | unknown()
+    )

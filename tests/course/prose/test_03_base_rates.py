@@ -80,22 +80,23 @@ def thresholds():
         true, false = wide.caught - narrow.caught, wide.false_alerts - narrow.false_alerts
         return true, false, true / (true + false)
 
-    true, false, just_above = between(2.0, 2.1)
-    just_below = between(1.9, 2.0)[2]
-    assert just_below < on_the_line < just_above
+    below, above = between(1.9, 2.0), between(2.0, 2.1)
+    assert below[2] < on_the_line < above[2]
     table = [x for t, d in days.items() for x in (t, d.alerts, real(d), d.hours, d.missed, d.cost)]
     two, three = days[2], days[3]
     return {
-        "thresholds": [events, attacks, 0, centre, 1],
+        "thresholds": [events, attacks, *(2 * NormalDist().cdf(z) - 1 for z in (1, 2)), 0, centre, 1],
         "roc": [10],
         "after-threshold": [2, real(two), real(day(2, centre, 10 * p, miss))],
         "cost": [
             60 * two.hours / two.alerts, look, miss,
             3, three.caught, attacks, three.false_alerts, three.alerts, three.hours,
-            three.alerts * look, three.missed, three.missed * miss,
-            *table,
-            1 - real(two), look, miss, look, miss, look / miss,
-            true, false, 2.0, 2.1, just_above, 1.9, 2.0, just_below, best, real(at_best),
+            three.alerts * look, three.missed, three.missed * miss, three.cost,
+            *table, 1 - real(two),
+        ],
+        "worth-checking": [
+            look, miss, miss, look, miss, look / miss,
+            1.9, 2.0, *below, 2.0, 2.1, *above, best, real(at_best),
             10 * miss, miss, 2, better,
         ],
         "after-experiment": [
@@ -107,9 +108,29 @@ def thresholds():
         ],
         "workload": [two.hours, two.hours / 8, 8],
     }
+
+
+def shop():
+    n, frauds, h, f, look, miss = 10_000, 200, 0.75, 0.01, 3, 100
+    true, false = frauds * h, (n - frauds) * f
+    checking, missing = (true + false) * look, (frauds - true) * miss
+    return {
+        "half-worked": [
+            n, frauds, h, f, look, miss, h, frauds, true, f,
+            n - frauds, false, true + false, checking, frauds - true, missing, checking + missing,
+        ],
+    }
+
+
+def unknown():
+    n, h, f = 20_000, 0.95, 0.01
+    rows = [x for k in (20, 2_000) for x in (k, k * h, (n - k) * f, bayes(h, k / n, f))]
+    return {"unknown": [h, f, n, *rows]}
 # fmt: on
 
 
 def test_every_number():
-    frame = {"title": [3, 45], "reference": [3]}
-    assert not disagreements(read_chapter(3), frame | mammography() | axelsson() | thresholds())
+    frame = {"title": [3, 80], "reference": [3]}
+    assert not disagreements(
+        read_chapter(3), frame | mammography() | axelsson() | thresholds() | shop() | unknown()
+    )

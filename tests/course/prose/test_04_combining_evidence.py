@@ -32,11 +32,27 @@ def repeated_test():
         ],
         "independence": [
             f, f, false, *over(after_two(1)),
-            total_probability(h, p, f), total_probability(h, once, f), once, twice,
+            h, h, f, f,
+            total_probability(h, once, f), total_probability(h, bayes(1 - h, p, 1 - f), f),
+            once, twice,
         ],
+        "unknown": [after_two(0), after_two(1)],
         "after-dependence": [
             after_two(0.5), again(f, 0.5), f, ratio, again(h, 0.5) / again(f, 0.5),
             1, 10, after_two(0.1),
+        ],
+    }
+
+
+def engine():
+    p, h, f, h2, f2 = map(F, ("0.1", "0.8", "0.2", "0.7", "0.1"))
+    second = (1 - h2) / (1 - f2)
+    after = to_odds(p) * h / f * second
+    posterior = probability_from_odds(after)
+    return {
+        "half-worked": [
+            p, h, f, h2, f2, *over(to_odds(p)), h, f, h / f,
+            1 - h2, 1 - f2, *over(second), *over(after), *over(posterior), posterior,
         ],
     }
 
@@ -98,5 +114,7 @@ def spam_filter():
 
 
 def test_every_number():
-    frame = {"title": [4, 50], "reference": [1, 2, 1, 4]}
-    assert not disagreements(read_chapter(4), frame | repeated_test() | tables() | spam_filter())
+    frame = {"title": [4, 90], "reference": [1, 2, 1, 4]}
+    assert not disagreements(
+        read_chapter(4), frame | repeated_test() | engine() | tables() | spam_filter()
+    )

@@ -27,6 +27,19 @@ def record(names):
 
 
 # fmt: off
+def another_study():
+    ill, well, true, false, p = 80, 120, 60, 6, 0.1
+    h, f, study = true / ill, false / well, [ill, well, true, false]
+    rows = [x for prevalence in (0.02, 0.3) for x in (prevalence, bayes(h, prevalence, f))]
+    return {
+        "half-worked": [
+            *study, p, true, ill, h, false,
+            false, well, f, p, p * h, p * h, (1 - p) * f, bayes(h, p, f), true / (true + false),
+        ],
+        "unknown": [*study, h, f, ill / (ill + well), *rows],
+    }
+
+
 def one_measurement():
     everyone, radius = tumours.load(), TRAINING[RADIUS]
     cut = min(range(12, 18), key=lambda cut: ((radius > cut) != TRAINING.malignant).sum())
@@ -50,6 +63,11 @@ def one_measurement():
             true / (true + false), bayes(h, 0.01, f), 0.01,
             bayes(h, 0.01, high), bayes(h, 0.01, low),
         ],
+        "half-worked": [
+            0.2, true, len(ill), h, false, len(well), f, 0.2, h, 0.2, f, 0.8, h * 0.2, f * 0.8,
+            h * 0.2, h * 0.2 + f * 0.8, bayes(h, 0.2, f), *another_study()["half-worked"],
+        ],
+        "unknown": another_study()["unknown"],
         "naive-bayes": [cut + 0.1, 25, 1],
         "classifier": [cut, 18, round(10 ** float(log_ratio), -2), cut],
     }
@@ -72,7 +90,7 @@ def many_measurements():
             0.5, 0.9, 9, 10, 0.9, 1 - 0.9, (1 - radius_confidence).sum(), radius_wrong.sum(),
         ],
         "after-choosing": [chosen_wrong.sum()],
-        "after-calibration": [alike_wrong.sum(), (1 - alike_confidence).sum(), 0.99],
+        "after-calibration": [alike_wrong.sum(), (1 - alike_confidence).sum()],
         "overconfidence": [
             names, wrong.sum(), (1 - confidence).sum(), wrong[sure].sum(), 0.999, names,
         ],
@@ -81,5 +99,5 @@ def many_measurements():
 
 
 def test_every_number():
-    frame = {"title": [5, 50], "reference": [5]}
+    frame = {"title": [5, 80], "reference": [5]}
     assert not disagreements(read_chapter(5), frame | one_measurement() | many_measurements())

@@ -39,7 +39,7 @@ def pipe():
     assert even < low < weak < high < weaker
     rows = [number for p in (0.002, 0.02, 0.04) for number in (p, bayes(h, p, f))]
     return {
-        "sources": [h, f, ratio, *rows, 3, 0, 3, 0, ratio, 0.5],
+        "sources": [h, f, ratio, *rows, 3, 0, ratio, 0.5, 0.02, 0.04, low, high],
         "range": [dig, leak, act, low, high],
         "break-even": [
             act, *over(to_odds(act)), ratio, ratio, *over(to_odds(act)), ratio, *over(odds),
@@ -49,13 +49,33 @@ def pipe():
     }
 
 
+def tree():
+    ratio, act, miss, low, high = 8, 600, 3_000, 0.02, 0.06
+    level = F(act, miss)
+    odds = to_odds(level) / ratio
+    even = probability_from_odds(odds)
+    assert low < even < high
+    return {
+        "half-worked-1": [
+            ratio, act, miss, low, high, act, miss, level, *over(to_odds(level)),
+            ratio, *over(odds), *over(even), even,
+        ],
+    }
+
+
 def court():
     f, others, few = F(1, 5_000), 20_000, 50
     guilty = bayes(1, F(1, others + 1), f)
+    assert guess.QUESTIONS["shoe print"].truth == pytest.approx(100 * guilty)
+    among_few = bayes(1, F(1, few + 1), f)
+    rows = [x for n in (20, 200_000) for x in (n, bayes(1, 1 / (n + 1), 1 / 2_000))]
     return {
+        "guess-1": [*over(f), others],
+        "after-court": [*over(to_odds(among_few)), among_few],
+        "unknown-1": [1, 2_000, *rows],
         "prosecutor": [
             *over(f), *over(f), others, others * f, others * f + 1, guilty,
-            1, others, 1 / f, *over(to_odds(guilty)), 1 / f, few, bayes(1, F(1, few + 1), f),
+            1, others, 1 / f, *over(to_odds(guilty)), 1 / f, few, 1, few, 0.99,
         ],
         # The sources of these are in docs/credits.md.
         "clark": [1996, 1998, 1999, 1, 8_543, 1, 8_543**2 / 1e6, 2001, 2003, 2007],
@@ -79,9 +99,10 @@ def seeds():
     return {
         "guess": [0, 1, 3, 3],
         "proportion": [
-            3, 1, *table, 1, 320 * prior * sum(likelihoods), 320, sum(posteriors), 1,
-            *[len(set(permutations("SSF")))] * 3, 1, 2,
+            3, 1, 1, *table, 1, 320 * prior * sum(likelihoods), 320, sum(posteriors),
+            len(rates), 2, 3, 1, *[len(set(permutations("SSF")))] * 2,
         ],
+        "many-rates": [0, 1],
         "next": [*terms, np.dot(rates, posteriors)],
         "succession": [1, 2, 3, 3, *after_three, 3, 3, *after_three, 1, 2, 1, 2],
         "after-proportion": [
@@ -91,13 +112,32 @@ def seeds():
     }
 
 
+def two_packets():
+    fresh, old = rates = 0.8, 0.3
+    likelihoods = [r * (1 - r) for r in rates]
+    first, second = (likelihood / 2 for likelihood in likelihoods)
+    rows = [x for p in (0.1, 0.9) for x in (p, np.dot(rates, update([p, 1 - p], likelihoods)))]
+    return {
+        "half-worked-2": [
+            fresh, old, fresh, 0.5, fresh, 1 - fresh, first, old, 0.5, 1, 1,
+            old, 1 - old, second, first + second, first, first + second, first / (first + second),
+        ],
+        "unknown-2": [fresh, old, *rows],
+    }
+
+
 def false_positives():
     rate = posterior_of(K, N)
     assert rate.mean() == pytest.approx((K + 1) / (N + 2))
     assert posterior_of(10 * K, 10 * N).std() / rate.std() == pytest.approx(1 / 3, abs=0.04)
     return {
-        "interval": [K, N, K + 1, N + 2, *over(F(K + 1, N + 2)), 0.025, 0.025, 1 - 2 * 0.025],
-        "after-interval": [0.95, *rate.interval(0.95), 0.95, 0.2, 2, 3, 200, 300, 0.5],
+        "interval": [K, N, K + 1, N + 2, *over(F(K + 1, N + 2)), 0.025, 0.975, 0.95, 0.95],
+        "after-interval": [
+            0.95, *rate.interval(0.95), 0.95, 400, 1_500, 0.8,
+            0.95, *posterior_of(400, 1_500).interval(0.95),
+            0.8, 0.1, 0.1, 0.9, *posterior_of(400, 1_500).interval(0.8),
+        ],
+        "two-priors": [0.2, 2, 3, 200, 300, 0.5],
         "experiment": [N, K],
         "after-experiment": [K / N, 10 * K, 10 * N, K, N, 0, 0.05, 10, 0.05],
     }
@@ -105,10 +145,27 @@ def false_positives():
 
 
 def test_every_number():
-    frame = {"title": [6, 50], "reference": [1, 1, 2, 0.95, 0.95, 0, 6]}
-    assert not disagreements(
-        read_chapter(6), frame | pipe() | court() | seeds() | false_positives()
-    )
+    frame = {"title": [6], "part-1": [60], "part-2": [70], "review": [30], "ending": [6]}
+    frame["reference"] = [1, 1, 2, 0.95, 0.95, 0]
+    choosing, learning = pipe() | tree() | court(), seeds() | two_packets() | false_positives()
+    assert not disagreements(read_chapter(6), frame | choosing | learning)
+
+
+@pytest.mark.parametrize(("k", "n"), [(400, 1_500), (3, 3), (5_000, 10_000)])
+def test_the_recipe_for_an_interval_holds_for_large_counts(k, n):
+    found = run_cells(6, "imports-2", "grid", "credible", replacing=("(7, 174)", f"({k}, {n})"))
+    exact = posterior_of(k, n).interval(0.95)
+    assert (found["low"], found["high"]) == pytest.approx(exact, abs=0.001)
+
+
+def test_the_court_explorer_shows_both_of_the_texts_priors():
+    sentence, _ = words_at(explore.prior_range, "A match in court", other_end=1 / 51)
+    assert "give posteriors from 20% to 99%" in sentence
+
+
+def test_the_bars_are_the_last_column_of_the_table():
+    _, labels = words_at(explore.possible_rates, "2 of 3", grid="5 rates")
+    assert [text for text in labels if text[:2] == "0."] == ["0.00", "0.15", "0.40", "0.45", "0.00"]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +192,7 @@ def test_the_second_explorers_grid_gives_what_calculus_gives(k, n):
 
 
 def test_the_simulated_tests_follow_the_posterior():
-    kept = run_cells(6, "imports", "grid", "simulated-posterior")["kept"]
+    kept = run_cells(6, "imports-2", "grid", "simulated-posterior")["kept"]
     quantiles = [0.025, 0.5, 0.975]
     assert np.quantile(kept, quantiles) == pytest.approx(
         posterior_of(K, N).ppf(quantiles), rel=0.05

@@ -114,6 +114,11 @@ def which_conditional():
     return Numbers((0.7,))
 
 
+def priors_disagree(even=0.02, low=0.05, high=0.2):
+    assert even < low
+    return Numbers((even, low, high))
+
+
 def credible_meaning(level=0.95):
     return Numbers((level, 0.1, 0.2), (), (level,))
 # fmt: on

@@ -1,5 +1,6 @@
+from bayeslab.answers import read_probability
 from bayeslab.explore import words
-from bayeslab.explore.controls import TEST_SLIDERS, Slider, steps, typed_probability
+from bayeslab.explore.controls import TEST_SLIDERS, Slider, steps
 from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import share, split_bar
 from bayeslab.explore.stories import DIAGNOSTIC_TEST, Story
@@ -16,7 +17,7 @@ CURVE = [step**4 for step in steps(0, 1, 0.02)]
 @explorer(
     {
         "dependence": Slider(
-            "Chance that test 2 copies test 1", DEPENDENCES, words.percent, typed_probability
+            "Chance that test 2 copies test 1", DEPENDENCES, words.percent, read_probability
         ),
         **TEST_SLIDERS,
     },

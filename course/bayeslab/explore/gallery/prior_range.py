@@ -1,5 +1,6 @@
+from bayeslab.answers import read_probability
 from bayeslab.explore import words
-from bayeslab.explore.controls import PROBABILITIES, Slider, typed_probability
+from bayeslab.explore.controls import PROBABILITIES, Slider
 from bayeslab.explore.explorer import explorer
 from bayeslab.explore.stories import Preset, Story
 from bayeslab.figures.axes import PERCENT_TICKS, Plot, Scale, pin
@@ -18,7 +19,7 @@ TRACE = Story("suspects", "guilty", sign="match")
 
 
 def _chance(label: str) -> Slider:
-    return Slider(label, CHANCES, words.rate, typed_probability)
+    return Slider(label, CHANCES, words.rate, read_probability)
 
 
 @explorer(
@@ -31,7 +32,7 @@ def _chance(label: str) -> Slider:
     {
         "Water pipe": Preset(PIPE, ratio=12, one_end=0.01, other_end=0.05, act_above=0.1),
         "A match in court": Preset(
-            TRACE, ratio=5000, one_end=1 / 20_001, other_end=1 / 51, act_above=0.99
+            TRACE, ratio=5000, one_end=1 / 20_001, other_end=0.001, act_above=0.99
         ),
     },
     height=306,
