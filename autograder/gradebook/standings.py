@@ -18,7 +18,7 @@ from autograder.lms.roster.membership import membership
 from autograder.model.assignment import Assignment, Exercise, Key, RubricItem
 from autograder.model.course import Course
 from autograder.model.results import ExerciseResult, Note, Result
-from autograder.model.settings import SETTINGS_FILE, read_settings
+from autograder.model.settings import SETTINGS_FILE, how_to_set, read_settings
 from autograder.model.standing import Enrolment, Line, Mark, Standing, make_up_for, set_of
 
 STANDS_FOR = "This make-up stands for"
@@ -35,11 +35,10 @@ def notes_on_class(course: Course, name: str, book: Gradebook) -> list[Note]:
         )
         notes.append(Note(text, attention=True))
     if strangers := _unmatched_make_ups(course, set_of(name)):
-        make_up = make_up_for(set_of(name))
+        advice = how_to_set(course, "same_student", {strangers[0]: "their username"})
         text = (
             f"The make-up of {listed(strangers)} is not matched to anyone in the class, so it "
-            f"replaces no grade. Under [same_student] in {SETTINGS_FILE}, add a line like "
-            f'"{strangers[0]}" = "their username", and grade {make_up} again.'
+            f"replaces no grade. Before you grade {make_up_for(set_of(name))} again, {advice}"
         )
         notes.append(Note(text, attention=True))
     return notes

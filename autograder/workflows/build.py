@@ -11,6 +11,7 @@ from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.lock import exclusive
 from autograder.model.course import Course
 from autograder.model.results import Note
+from autograder.model.standing import set_of
 
 
 def build(course: Course, names: Sequence[str] = (), unconfined: bool = False) -> Built:
@@ -37,7 +38,9 @@ def build_with_lock_held(course: Course, names: Sequence[str], unconfined: bool 
         built = make_and_check(course, names, book.assignment, confined=not unconfined)
         for assignment in built.assignments:
             saved = book.assignment(assignment.name)
-            stale = stale_figures(assignment, course.release(assignment.name), saved)
+            # A new make-up is compared with the set that it was copied from.
+            last = assignment.name if saved else set_of(assignment.name)
+            stale = stale_figures(assignment, course.release(last), saved or book.assignment(last))
             built.notes.extend(Note(text, attention=True) for text in stale)
             book.save_assignment(with_editions(course, assignment, saved))
     built.write(course)

@@ -91,7 +91,6 @@ def shell(tmp_path_factory):
     (root / "aquill.ipynb").write_bytes(work)
     Notebook.of(answer("x", "x = 1"), hidden("t", "assert x")).save(root / "source/hw/hw.ipynb")
     shutil.copytree(root / "source/ps1", root / "source/ps1-makeup")
-    (root / "makeup.csv").write_text("Username\naquill\n")
     return shell
 
 

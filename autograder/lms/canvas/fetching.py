@@ -69,7 +69,7 @@ def take_in_canvas(course: Course, assignment: Assignment, address: Address) -> 
     roster.canvas_url = str(address)
     text = f"A hand-in could not be fetched for {listed(lacking, 50)}. Run `grade` again for it."
     roster.remark("fetching", (Note(text, attention=True),) if lacking else ())
-    record_class(roster, found)
+    record_class(course, roster, found)
     intake.finish(None)
     _clear(waiting)
     return Note(
@@ -83,10 +83,10 @@ def key_of(user: int) -> str:
     return f"{CANVAS.sender_kind} {user}"
 
 
-def record_class(roster: Roster, found: CanvasClass) -> None:
+def record_class(course: Course, roster: Roster, found: CanvasClass) -> None:
     rows = [_row(user, found.submissions[id]) for id, user in found.users.items()]
     drop_shared_ids(rows)
-    add_rows(roster, rows, ())
+    add_rows(course, roster, rows, ())
     roster.platform_takes_penalty = found.takes_penalty
 
 

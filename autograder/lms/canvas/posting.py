@@ -41,7 +41,7 @@ class Posting:
         self._client = Client(address)
         check_takes_grades(self._client.assignment)
         self._found = self._client.read_class(["submission_comments"])
-        record_class(roster, self._found)
+        record_class(course, roster, self._found)
         Intake(course, roster).match_in_place(None)
         roster.save(course)
         self.changes: list[Post] = []

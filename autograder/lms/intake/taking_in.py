@@ -19,7 +19,14 @@ from autograder.lms.platforms.plain import is_work
 from autograder.lms.roster.deadlines import pin_given_times
 from autograder.lms.roster.matching import folder_sender, match
 from autograder.lms.roster.people import has_wrong_sheet
-from autograder.lms.roster.records import Roster, Sender, SheetRow, Version, load_roster
+from autograder.lms.roster.records import (
+    Roster,
+    Sender,
+    SheetRow,
+    Version,
+    load_roster,
+    other_rosters,
+)
 from autograder.lms.roster.sheet import Sheet, read_sheet
 from autograder.lms.roster.sheet_times import apply_sheet_times
 from autograder.model.assignment import Assignment
@@ -137,7 +144,7 @@ class Intake:
         course, roster = self._course, self._roster
         roster.senders = tuple(self._senders.values())
         if sheet:
-            add_rows(roster, sheet.rows.values(), sheet.notes)
+            add_rows(course, roster, sheet.rows.values(), sheet.notes)
         match(course, roster, self._settings, refile=True)
         apply_sheet_times(roster, sheet, self._downloaded)
         # The roster is saved first, so that a run after an interruption can finish the moves.
@@ -147,7 +154,7 @@ class Intake:
     def match_in_place(self, sheet: Sheet | None) -> None:
         """Match the rows to the work under the ids that it has. Nothing is moved or saved."""
         if sheet:
-            add_rows(self._roster, sheet.rows.values(), sheet.notes)
+            add_rows(self._course, self._roster, sheet.rows.values(), sheet.notes)
         match(self._course, self._roster, self._settings, refile=False)
         apply_sheet_times(self._roster, sheet, downloaded=set())
         pin_given_times(self._course, self._roster)
@@ -212,9 +219,11 @@ def _unless_submitted(course: Course, download: Path | None) -> Path | None:
     return download
 
 
-def add_rows(roster: Roster, listed: Iterable[SheetRow], notes: tuple[Note, ...]) -> None:
+def add_rows(
+    course: Course, roster: Roster, listed: Iterable[SheetRow], notes: tuple[Note, ...]
+) -> None:
     """The latest sheet says who is expected. What earlier ones said of who is who is kept."""
-    wrong = has_wrong_sheet(roster)
+    wrong, before = has_wrong_sheet(roster), {row.key for row in roster.rows if row.listed}
     rows = {row.key: row for row in roster.rows if not (wrong and row.listed)}
     for row in rows.values():
         row.listed = False
@@ -229,4 +238,7 @@ def add_rows(roster: Roster, listed: Iterable[SheetRow], notes: tuple[Note, ...]
             row.other_names = tuple(sorted(set(names) - {row.name}))
         rows[row.key] = row
     roster.rows = tuple(rows.values())
+    if before != {row.key for row in roster.rows if row.listed}:
+        others = other_rosters(course, roster.assignment)
+        roster.sheet_order = 1 + max((each.sheet_order for each in others), default=0)
     roster.remark("sheet", notes)

@@ -15,6 +15,7 @@ class Membership(NamedTuple):
     in_doubt: list[str]  # some work may or may not be theirs
     names: dict[str, str]  # of everyone on a sheet
     listed: set[str]  # those who are on the latest
+    sheet_order: int  # the highest in the course is that of its newest class list
 
     @property
     def has_sheet(self) -> bool:
@@ -48,4 +49,5 @@ def membership(course: Course, assignment: str) -> Membership:
         [row.student for row in roster.rows if row.in_doubt and row.listed],
         {row.student: row.name for row in roster.rows},
         {row.student for row in roster.rows if row.listed},
+        roster.sheet_order,
     )

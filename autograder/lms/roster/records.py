@@ -112,7 +112,8 @@ class Remark:
 
 
 @stored_as(
-    "assignment order format senders rows remarks column canvas_url canvas_takes_penalty", "posted"
+    "assignment order format senders rows remarks column canvas_url canvas_takes_penalty",
+    "posted sheet_order",
 )
 @dataclass
 class Roster(Stored):
@@ -127,6 +128,7 @@ class Roster(Stored):
     platform_takes_penalty: bool = False  # so none is taken here
     # By Canvas's id of the submission. While a post is unconfirmed, the grade before it too.
     posted: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    sheet_order: int = 0  # among the course's rosters, by when their sheet's students last changed
 
     def remark(self, origin: str, notes: tuple[Note, ...]) -> None:
         others = [remark for remark in self.remarks if remark.origin != origin]

@@ -40,7 +40,7 @@ class SetSummary(NamedTuple):
     max_score: float
     due: float | None  # as a POSIX time
     until: float  # when some work that is not due becomes missing
-    has_sheet: bool
+    sheet_order: int | None  # None if it has no sheet
     absent: State  # of anyone who has no entry
     answered: int  # how many hand-ins the wrong methods were counted in
     entries: dict[str, Entry]
@@ -100,7 +100,7 @@ def summarise(
         assignment.max_score,
         due.timestamp() if due else None,
         min((each.timestamp() for each in still_to_come if each), default=inf),
-        members.has_sheet,
+        members.sheet_order if members.has_sheet else None,
         "not enrolled" if members.has_sheet else anyone_else.state,
         sum(bool(standing.lines) for standing in standings),
         entries,

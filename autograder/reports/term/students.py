@@ -31,19 +31,23 @@ class Student:
 
 
 def students_across(sets: list[SetSummary]) -> list[Student]:
-    return [_student(id, sets) for id in sorted({id for each in sets for id in each.entries})]
+    ids, newest = sorted({id for each in sets for id in each.entries}), with_newest_sheet(sets)
+    # A later set without a sheet shows that whoever handed it in is still there.
+    later = sets[sets.index(newest) :] if newest else []
+    class_lists = [each for each in later if each is newest or each.sheet_order is None]
+    return [_student(id, sets, class_lists) for id in ids]
 
 
-def last_with_sheet(sets: list[SetSummary]) -> int | None:
-    """The place of the set whose sheet says who is still in the class."""
-    return max((place for place, each in enumerate(sets) if each.has_sheet), default=None)
+def with_newest_sheet(sets: list[SetSummary]) -> SetSummary | None:
+    """The set whose sheet says who is still in the class."""
+    with_sheet = [each for each in reversed(sets) if each.sheet_order is not None]
+    return max(with_sheet, key=lambda each: each.sheet_order or 0, default=None)
 
 
-def _student(id: str, sets: list[SetSummary]) -> Student:
-    entries, last = [each.of(id) for each in sets], last_with_sheet(sets)
-    has_dropped = last is not None and not any(entry.is_in_class for entry in entries[last:])
-    if last is not None and has_dropped:
-        entries[last + 1 :] = [Entry("not enrolled") for _ in entries[last + 1 :]]
+def _student(id: str, sets: list[SetSummary], class_lists: list[SetSummary]) -> Student:
+    has_dropped = bool(class_lists) and not any(each.of(id).is_in_class for each in class_lists)
+    left_out = {each.name for each in class_lists[1:] if has_dropped}
+    entries = [Entry("not enrolled") if each.name in left_out else each.of(id) for each in sets]
     pairs = list(zip(sets, entries, strict=True))
     due = [(each, x) for each, x in pairs if x.state not in ("not due", "not enrolled")]
     return Student(

@@ -10,7 +10,7 @@ from autograder.reports.grades import as_text
 from autograder.reports.rendering import render
 from autograder.reports.term.mistakes import TREND_RULE, mistakes_across
 from autograder.reports.term.sets import SetSummary
-from autograder.reports.term.students import BEHIND_RULE, last_with_sheet, students_across
+from autograder.reports.term.students import BEHIND_RULE, students_across, with_newest_sheet
 
 _COLUMNS = (
     "student_id",
@@ -40,7 +40,7 @@ def term_page(course_title: str | None, sets: list[SetSummary]) -> bytes:
         students=students,
         behind=[student for student in students if student.is_behind],
         dropped=sum(student.has_dropped for student in students),
-        last_with_sheet=last_with_sheet(sets),
+        with_newest_sheet=with_newest_sheet(sets),
         behind_rule=BEHIND_RULE,
         mistakes=mistakes_across(sets),
         trend_rule=TREND_RULE,
