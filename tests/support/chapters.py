@@ -35,7 +35,7 @@ def read_chapter(number):
 def parts(number):
     """The chapter as one notebook, or as one for each of its parts."""
     cells = read_chapter(number).cells
-    starts = [index for index, cell in enumerate(cells) if cell.source.startswith("# ")]
+    starts = [index for index, cell in enumerate(cells) if re.match("# [A-Z]", cell.source)]
     stretches = (cells[start:end] for start, end in pairwise([*starts, len(cells)]))
     taught = (each for each in stretches if "**By the end of this" in each[0].source)
     return [nbformat.v4.new_notebook(cells=each) for each in taught]

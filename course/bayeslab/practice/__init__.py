@@ -61,7 +61,7 @@ def proportions(seed: int | None = None) -> None:
 
 def review(seed: int | None = None) -> None:
     """The whole course, with no steps shown at first."""
-    _show(schedule.review, kinds.alerts.cost_of_errors, seed, Support.NONE)
+    _show(schedule.review, kinds.combining.bayes_table, seed, Support.NONE)
 
 
 def _show_mixed(

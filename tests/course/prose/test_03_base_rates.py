@@ -84,8 +84,9 @@ def thresholds():
     assert below[2] < on_the_line < above[2]
     table = [x for t, d in days.items() for x in (t, d.alerts, real(d), d.hours, d.missed, d.cost)]
     two, three = days[2], days[3]
+    within = [2 * NormalDist().cdf(deviations) - 1 for deviations in (1, 2)]
     return {
-        "thresholds": [events, attacks, *(2 * NormalDist().cdf(z) - 1 for z in (1, 2)), 0, centre, 1],
+        "thresholds": [events, attacks, *within, 0, centre, 1],
         "roc": [10],
         "after-threshold": [2, real(two), real(day(2, centre, 10 * p, miss))],
         "cost": [

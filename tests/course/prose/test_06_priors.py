@@ -133,9 +133,9 @@ def false_positives():
     return {
         "interval": [K, N, K + 1, N + 2, *over(F(K + 1, N + 2)), 0.025, 0.975, 0.95, 0.95],
         "after-interval": [
-            0.95, *rate.interval(0.95), 0.95, 400, 1_500, 0.8,
+            0.95, *rate.interval(0.95), 0.95, 400, 1_500, 0.9,
             0.95, *posterior_of(400, 1_500).interval(0.95),
-            0.8, 0.1, 0.1, 0.9, *posterior_of(400, 1_500).interval(0.8),
+            0.9, 0.05, 0.05, 0.95, *posterior_of(400, 1_500).interval(0.9),
         ],
         "two-priors": [0.2, 2, 3, 200, 300, 0.5],
         "experiment": [N, K],

@@ -47,7 +47,7 @@ def possible_rates(canvas: Canvas, story: Story, successes: int, failures: int, 
     canvas.box(canvas.left, 35, 14, 12, ORANGE)
     canvas.text(canvas.left + 21, 41, "posterior", MUTED)
     canvas.line([(canvas.left + 104, 41), (canvas.left + 128, 41)], INK, dashed=True)
-    canvas.text(canvas.left + 135, 41, f"prior: {words.percent(prior)}", MUTED)
+    canvas.text(canvas.left + 135, 41, f"prior: {words.number(prior, 2)}", MUTED)
     for rate, posterior in zip(rates, posteriors, strict=True):
         canvas.box(x(rate) - width / 2, y(posterior), width, y.start - y(posterior), ORANGE)
         if grid == "5 rates":
@@ -60,12 +60,12 @@ def possible_rates(canvas: Canvas, story: Story, successes: int, failures: int, 
     )
 
     if not successes + failures:
-        return f"Before any results, each of the {grid} has probability {words.percent(prior)}."
+        return f"Before any results, each of the {grid} has probability {words.number(prior, 2)}."
     likeliest = [rate for rate, p in zip(rates, posteriors, strict=True) if p == tallest]
     return (
         f"After {results}, the tallest bar is at a rate of "
         f"{' or '.join(map(words.percent, likeliest))}, "
-        f"and has a probability of {words.percent(tallest)}."
+        f"and has a probability of {words.number(tallest, 2)}."
     )
 
 
