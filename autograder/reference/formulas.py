@@ -7,20 +7,13 @@ parameter is what earns a student follow-through credit from it.
 import math
 from statistics import NormalDist, fmean
 
+from bayeslab.quantities import public
 from bayeslab.quantities.intervals import rate_at
 from bayeslab.working import Formulas
 
 FORMULAS: Formulas = {
-    # Chapter 1
-    "evidence": lambda p, h, f: p * h + (1 - p) * f,
-    "joint": lambda p, h: p * h,
-    "posterior": lambda joint, evidence: joint / evidence,
-    "false_per_true": lambda posterior: (1 - posterior) / posterior,
+    **public.FORMULAS,
     # Chapter 2
-    "prior_odds": lambda p: p / (1 - p),
-    "ratio": lambda h, f: h / f,
-    "posterior_odds": lambda prior_odds, ratio: prior_odds * ratio,
-    "posterior_by_odds": lambda posterior_odds: posterior_odds / (1 + posterior_odds),
     "false_per_true_by_odds": lambda posterior_odds: 1 / posterior_odds,
     "negative_ratio": lambda h, f: (1 - h) / (1 - f),
     "negative_odds": lambda prior_odds, negative_ratio: prior_odds * negative_ratio,
@@ -29,11 +22,7 @@ FORMULAS: Formulas = {
     "log_ratio": lambda ratio: math.log10(ratio),
     "log_posterior": lambda log_prior, log_ratio: log_prior + log_ratio,
     # Chapter 3
-    "true_alerts": lambda n, p, h: n * p * h,
     "misses": lambda n, p, true_alerts: n * p - true_alerts,
-    "false_alerts": lambda n, p, f: n * (1 - p) * f,
-    "alerts": lambda true_alerts, false_alerts: true_alerts + false_alerts,
-    "posterior_by_counts": lambda true_alerts, alerts: true_alerts / alerts,
     "true_negative": lambda p, f: (1 - p) * (1 - f),
     "negative": lambda evidence: 1 - evidence,
     "negative_predictive_value": lambda true_negative, negative: true_negative / negative,
@@ -42,10 +31,6 @@ FORMULAS: Formulas = {
         false_alerts * alert_cost + misses * miss_cost
     ),
     # Chapter 4
-    "ratio2": lambda h2, f2: h2 / f2,
-    "odds_after_one": lambda posterior: posterior / (1 - posterior),
-    "odds_after_two": lambda odds_after_one, ratio2: odds_after_one * ratio2,
-    "after_two": lambda odds_after_two: odds_after_two / (1 + odds_after_two),
     "mixed_ratio": lambda ratio, negative_ratio, positives, negatives: (
         ratio**positives * negative_ratio**negatives
     ),

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from autograder.model.results import Score, StepResult
 from autograder.scoring.steps import step_points, step_result
-from bayeslab.answers import describe, read_letter
+from bayeslab.answers import describe, read_letter, read_text
 from bayeslab.diagnosis import Finding
 from bayeslab.hints import Method
 
@@ -44,7 +44,9 @@ def _step(name: str, namespace: Mapping[str, object], options: Options, worth: f
         return step_result(label, worth, Finding(0, f"{name} was not defined."))
     chosen = read_letter(namespace[name])
     if chosen is None or chosen not in options:
-        expected = Finding(0, f"Expected one of {', '.join(options)}, in quotes.")
+        is_prose = chosen is None and len(read_text(namespace[name])) > 1
+        doubt = f"{name} is text that may name an option." if is_prose else ""
+        expected = Finding(0, f"Expected one of {', '.join(options)}, in quotes.", doubt=doubt)
         return step_result(label, worth, expected, chosen or describe(namespace[name]))
     match options[chosen]:
         case Method() as method:

@@ -6,15 +6,16 @@ raised is quoted, since that could carry a hidden input out.
 
 import io
 import pickle
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Any
 
 from autograder.model.calls import CallResult, call_each
 from autograder.model.results import Score, StepResult
+from autograder.scoring import cautions
 from autograder.scoring.steps import step_result
 from bayeslab.answers import read_number, read_values
 from bayeslab.diagnosis import Finding
@@ -80,6 +81,9 @@ class Trial:
             self._step(index, calls[index], self._advice(index, ordinary))
             for index in range(1, len(self.cases))
         )
+        if cautions.is_building() and ordinary.earned:
+            caution = cautions.on_example(self.name, self._passing_self_check(namespace))
+            ordinary = replace(ordinary, message=caution)
         return Score(ordinary, *others)
 
     @cached_property
@@ -100,10 +104,13 @@ class Trial:
 
     @cached_property
     def _mistaken(self) -> list[tuple[Method, list[Any]]]:
-        """Each wrong method, with its values on the ordinary inputs."""
+        return self._wrong_values(self.inputs[0])
+
+    def _wrong_values(self, inputs: Sequence[Arguments]) -> list[tuple[Method, list[Any]]]:
+        """Each wrong method, with its values on these inputs."""
         if self.mistakes is None:
             return []
-        found = (self.mistakes(*arguments) for arguments in self.inputs[0])
+        found = (self.mistakes(*arguments) for arguments in inputs)
         rows = [list(wrong.items() if isinstance(wrong, Mapping) else wrong) for wrong in found]
         # A method may have several values on an input, or none.
         return [
@@ -111,6 +118,15 @@ class Trial:
             for method in dict.fromkeys(method for method, _ in rows[0])
             for values in zip(*([x for m, x in row if m == method] for row in rows), strict=False)
         ]
+
+    def _passing_self_check(self, namespace: Mapping[str, Any]) -> Iterator[Method]:
+        """The wrong methods that are right on every example of this function's question."""
+        for asked in namespace.values():
+            if hasattr(type(asked), "public_examples") and asked.name == self.name:
+                inputs, results = zip(*asked.public_examples, strict=True)
+                with suppress(ArithmeticError, ValueError):  # an example may be an edge case
+                    wrong = self._wrong_values(inputs)
+                    yield from (m for m, values in wrong if gives(values, results, self.exact))
 
     def _run(self, function: Callable[..., object]) -> list[list[CallResult]]:
         # A fresh copy of the inputs, which the function may change. Stock nbgrader gives 0 to a

@@ -29,4 +29,5 @@ def step_result(
         tuple(method.key or method.name for method in finding.methods),
         tuple(WrongMethod(m.name, m.hint, m.chapter, m.section) for m in finding.methods),
         tuple(dict.fromkeys(method.name for method in recognisable)),
+        finding.doubt,
     )

@@ -4,9 +4,9 @@ Nothing here knows a subject: a question brings its wrong methods with it.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bayeslab.answers import Form, comma_readings, describe, read_number
+from bayeslab.answers import Form, comma_readings, describe, read_number, read_text
 from bayeslab.hints import (
     COMPLEMENT,
     MOST_REASONS,
@@ -18,17 +18,17 @@ from bayeslab.hints import (
     explain,
 )
 from bayeslab.rounding import (
-    FIGURES,
     is_near,
-    is_right,
     is_rounded,
     is_same,
     is_short,
     is_shortened,
+    is_too_close,
+    margin,
     may_be_confused,
 )
 
-_HALF = 0.5  # the share earned by a right value that is not written as asked
+_TELLING_FIGURES = 5  # rounding seldom gives this many of a wrong method's digits by chance
 _FEW_DIGITS = Reason(
     "the right value with too few digits", "Give at least three significant figures."
 )
@@ -49,7 +49,8 @@ class Part:
     # The right value, if the student's library gives it anyway.
     public_value: float | None = field(default=None, repr=False)
     slips: tuple[Method, Method] = (COMPLEMENT, PERCENT)
-    rests_on: tuple[str, ...] | None = None  # the keys of the steps that it can follow from
+    # Wrong methods that only someone who has the right value can tell from it.
+    too_close: WrongValues = field(default=(), repr=False)
 
     def wrong_values(self, right: float | None) -> WrongValues:
         """Every wrong method's value, with the misreportings of `right` if that is known."""
@@ -61,6 +62,11 @@ class Part:
         """The wrong methods that cannot be told from `right` once both are rounded."""
         return _methods(self.wrong_values(right), lambda value: may_be_confused(right, value))
 
+    def close_methods(self, right: float) -> list[Method]:
+        """The wrong methods that come within 1%, or two figures, of `right`."""
+        wrong = [*self.wrong_values(right), *self.too_close]
+        return _methods(wrong, lambda value: is_too_close(value, right, self.form))
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -68,6 +74,9 @@ class Finding:
     message: str = ""
     methods: tuple[Method, ...] = ()  # those that the message names
     is_followed: bool = False  # credited from the student's own earlier steps
+    is_guess: bool = False  # the methods only come near the answer
+    is_misread: bool = False  # a misread figure gives the answer
+    doubt: str = ""  # why a person must decide. The share is then only offered
 
 
 def diagnose(
@@ -81,50 +90,63 @@ def diagnose(
     number = read_number(answer)
     if number is None:
         return _not_a_number(part, answer, right)
-    wrong = part.wrong_values(right)
-    values = [value for _, value in wrong]
-    if right is not None and is_right(number, right, part.form, values):
-        return Finding(1)
-    for steps, value in followed if part.form.allows(number) else ():
-        if is_right(number, value, part.form, values):
-            return Finding(1, f"Rightly worked from your {steps}.", is_followed=True)
-    if reasons := _reasons(part, number, right, wrong):
-        return _finding(reasons)
-    if right is not None and (reasons := _guesses(part, number, right, wrong)):
-        return _finding(reasons, is_guess=True)
-    return None if part.form.allows(number) else _out_of_range(part, number)
-
-
-def _reasons(part: Part, number: float, right: float | None, wrong: WrongValues) -> list[Reason]:
-    """The explanations that give every digit of `number`, the likeliest first."""
-    wrong = sorted(wrong, key=lambda pair: not is_same(number, pair[1]))
     if right is None:
         # A cut value is left to the grader: it could as well be the right one, cut.
-        return _named(part, wrong, lambda value: is_rounded(number, value))
-    if is_shortened(number, right, FIGURES - 1):
-        named = _named(part, wrong, lambda value: is_same(number, value))
-        # A single digit that a wrong method also gives is too little to show a right method.
-        share = 0 if named and is_short(number, 1) else _HALF
-        return [_FEW_DIGITS._replace(share=share), *named]
-    fits = is_rounded if is_short(number) else is_shortened
-    reasons = _named(part, wrong, lambda value: fits(number, value))
-    if is_rounded(number, right, 1):
-        reasons.append(_FEW_DIGITS)
-    elif reasons and is_near(number, right, part.form):
-        reasons.insert(1, _EARLY_ROUNDING)  # always told, since the method may have been right
-    return reasons
+        reasons = _named(part, _nearest_first(part.wrong, number), lambda x: is_rounded(number, x))
+        return _finding(reasons) if reasons else _if_impossible(part, number, is_secret=True)
+    wrong = [*part.wrong_values(right), *part.too_close]
+    if part.form.allows(number) and (credit := _credit(part, number, right, followed, wrong)):
+        return credit
+    return _explanation(part, number, right, wrong) or _if_impossible(part, number)
 
 
-def _guesses(part: Part, number: float, right: float, wrong: WrongValues) -> list[Reason]:
-    """A wrong method is worked with rounded figures as often as the right one is."""
-    nearest_first = sorted(wrong, key=lambda pair: abs(pair[1] - number))
-    named = _named(
-        part,
-        nearest_first,
-        lambda value: is_near(number, value, part.form) or is_rounded(number, value, FIGURES - 1),
+def _credit(
+    part: Part,
+    number: float,
+    right: float,
+    followed: Iterable[tuple[str, float]],
+    wrong: WrongValues,
+) -> Finding | None:
+    """All the points, if `number` is near the right value or one from the student's own steps."""
+    if is_shortened(number, right, _TELLING_FIGURES):
+        return Finding(1)
+    near = [pair for pair in [("", right), *followed] if is_near(number, pair[1], part.form)]
+    if not near:
+        return None
+    steps = near[0][0]
+    credit = Finding(1, f"Rightly worked from your {steps}." if steps else "")
+    credit = replace(credit, is_followed=not is_near(number, right, part.form))
+    suspects = _named(part, wrong, lambda value: is_shortened(number, value, _TELLING_FIGURES))
+    is_exact = any(is_shortened(number, value, _TELLING_FIGURES) for _, value in near)
+    # Further off than rounding takes it, it follows from a slip that has been charged.
+    if not suspects or is_exact or abs(number - right) > 3 * margin(right, part.form):
+        return credit
+    doubt = (
+        f"{part.name} is close enough to count as right, but is also exactly what "
+        f"{suspects[0].phrase} gives. The working shows whether rounding is the cause."
     )
-    is_close = is_near(number, right, part.form)
-    return [_EARLY_ROUNDING._replace(share=_HALF), *named] if is_close else named
+    return replace(credit, message=explain([suspects[0], _EARLY_ROUNDING]), doubt=doubt)
+
+
+def _explanation(part: Part, number: float, right: float, wrong: WrongValues) -> Finding | None:
+    wrong = _nearest_first(wrong, number)
+    fits = is_rounded if is_short(number) else is_shortened
+    if reasons := _named(part, wrong, lambda value: fits(number, value)):
+        return _finding(reasons)
+    fewest = 1 if part.form is Form.PROBABILITY else 2
+    if part.form is not Form.COUNT and (
+        is_shortened(number, right, 2) or is_rounded(number, right, fewest)
+    ):
+        return _finding([_FEW_DIGITS])
+    # A wrong method is worked with rounded figures as often as the right one is.
+    form = Form.AMOUNT if part.form is Form.COUNT else part.form  # or 1 would be near any share
+    guesses = _named(part, wrong, lambda x: is_near(number, x, form) or is_rounded(number, x, 2))
+    return _finding(guesses, is_guess=True) if guesses else None
+
+
+def _nearest_first(wrong: WrongValues, number: float) -> WrongValues:
+    """Methods that give `number` exactly keep their order, which is the commonest first."""
+    return sorted(wrong, key=lambda pair: 0 if is_same(number, pair[1]) else abs(pair[1] - number))
 
 
 def _named(part: Part, wrong: WrongValues, fits: Callable[[float], bool]) -> list[Reason]:
@@ -140,22 +162,29 @@ def _methods(wrong: WrongValues, fits: Callable[[float], bool]) -> list[Method]:
 def _finding(reasons: list[Reason], is_guess: bool = False) -> Finding:
     told = reasons[:MOST_REASONS]
     methods = tuple(reason.method for reason in told if reason.method)
-    return Finding(max(reason.share for reason in told), explain(told, is_guess), methods)
+    share = max(reason.share for reason in told)
+    return Finding(share, explain(told, is_guess), methods, is_guess=is_guess)
 
 
 def _not_a_number(part: Part, answer: object, right: float | None) -> Finding:
-    if not (readings := comma_readings(answer)):
-        return Finding(0, f"Expected {part.form.value}, but this is {describe(answer)}.")
-    was_meant = right is not None and any(is_shortened(each, right) for each in readings)
-    return Finding(
-        _HALF if was_meant else 0,
-        "A comma makes this a tuple of two numbers. "
-        "Write a decimal point, and no commas between thousands.",
-    )
+    if readings := comma_readings(answer):
+        was_meant = right is not None and any(is_near(each, right, part.form) for each in readings)
+        return Finding(
+            1 if was_meant else 0,
+            "A comma makes this a tuple of two numbers. "
+            "Write a decimal point, and no commas between thousands.",
+        )
+    finding = Finding(0, f"Expected {part.form.value}, but this is {describe(answer)}.")
+    if any(map(str.isdigit, read_text(answer))):
+        return replace(finding, doubt=f"{part.name} is text with a number that could not be read.")
+    return finding
 
 
-def _out_of_range(part: Part, number: float) -> Finding:
+def _if_impossible(part: Part, number: float, is_secret: bool = False) -> Finding | None:
+    if part.form.allows(number):
+        return None
     advice = ""
-    if part.form is Form.PROBABILITY and 1 < number <= 100:
-        advice = " If it is a percentage, divide by 100; if it is odds, convert them."
+    # With the right value at hand, both of these would have been recognised.
+    if is_secret and part.form is Form.PROBABILITY and 1 < number <= 100:
+        advice = " It may be a percentage or odds, or the working may have a slip."
     return Finding(0, f"Expected {part.form.value}.{advice}")

@@ -28,6 +28,11 @@ class Givens:
                 found[name] = formula(*(found[source] for source in parameters(formula)))
         return found
 
+    def figures(self) -> dict[str, float]:
+        """The numbers that can be misread."""
+        numbers = ((name, x) for name, x in self.values().items() if isinstance(x, int | float))
+        return {name: number for name, number in numbers if name in self.words}
+
     @classmethod
     def declared(cls, givens: Mapping[str, Any]) -> "Givens":
         """From a mapping to plain values, to `Figure`s, and to formulas that name other givens."""

@@ -107,6 +107,11 @@ _TABLE = [
             "This divides by the chance of a positive result, but the result was negative. "
             "Divide by the chance of the result that was seen.",
         ),
+        positive_value_for_negative=(
+            "Positive predictive value given for the negative one",
+            "This is about the cases with a positive result. "
+            "The question asks about those with a negative result.",
+        ),
         complement_for_negative=(
             "Complement used for a negative result",
             "This is a share of the cases with a positive result. "
@@ -124,6 +129,10 @@ _TABLE = [
         evidence_only=(
             "Evidence only",
             "This is P(E): the denominator of Bayes' theorem, not its result.",
+        ),
+        prior_left_out=(
+            "Prior left out of the numerator",
+            "This is P(E | H) / P(E). The numerator needs the prior P(H) too.",
         ),
         prior_over_evidence=(
             "Prior over evidence",
@@ -177,6 +186,11 @@ _TABLE = [
             "Specificity used as the false-positive rate",
             "This confuses two shares of the group “no condition”. The test is right for one share "
             "(the specificity), and wrong for the rest (the false-positive rate).",
+        ),
+        sensitivity_for_specificity=(
+            "Sensitivity and specificity exchanged",
+            "The sensitivity is how often the test is right in the group “condition”. "
+            "The specificity is how often it is right in the group “no condition”.",
         ),
         miss_rate_as_h=(
             "Miss rate used as the sensitivity",
@@ -465,12 +479,13 @@ def by_method(values: Mapping[Any, Any] | Sequence[tuple[Any, Any]]) -> list[tup
     return [(_method(key), value) for key, value in pairs]
 
 
-def distinct_by_method(
+def split_by_closeness(
     values: Mapping[Any, Any] | Sequence[tuple[Any, Any]],
-) -> list[tuple[Method, Any]]:
-    """Like `by_method`, for a number that may be rounded: none that is `TOO_CLOSE` is kept."""
-    pairs = values.items() if isinstance(values, Mapping) else values
-    return by_method([(key, value) for key, value in pairs if TOO_CLOSE not in str(key)])
+) -> tuple[list[tuple[Method, Any]], list[tuple[Method, Any]]]:
+    """Like `by_method`, in two lists: the second has those that are marked `TOO_CLOSE`."""
+    pairs = list(values.items() if isinstance(values, Mapping) else values)
+    close = [pair for pair in pairs if TOO_CLOSE in str(pair[0])]
+    return by_method([pair for pair in pairs if pair not in close]), by_method(close)
 
 
 def _method(key: str | Method) -> Method:

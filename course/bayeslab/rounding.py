@@ -1,11 +1,11 @@
 """The one rule for rounding, shared by the grader, the self-check and practice.
 
-A number is right if it is the exact value rounded or cut to three or more significant figures,
-or if it is within 1% of that value and nearer to it than to what any wrong method gives.
+A number is right if it is within 1% of the exact value. `margin` says where 1% is too much or
+too little.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bayeslab.answers import Form, read_number, read_values
 
@@ -14,32 +14,34 @@ EVERY_FIGURE = 15  # allows no rounding
 
 _MARGIN = 0.01
 _MARGIN_OF_COMPLEMENT = 0.03  # the tighter of the two above 0.75
+_MARGIN_OF_LOG = 0.01  # the sum of two terms that each have two decimals
 _SAME = 1e-6  # relative; a few operations in float32 stay inside it
 _MOST_FIGURES = 6  # any more are within `_SAME`
 _NEGLIGIBLE = 1e-12
 
 
-def is_right(number: float, right: float, form: Form, wrong: Iterable[float] = ()) -> bool:
-    """Whether `number` counts as `right`, given the values of the wrong methods."""
-    others = [value for value in wrong if not is_same(value, right)]
-    # Python drops zeros at the end, so 0.01 may be a copied figure rather than 0.01009 cut short.
-    may_be_copied = is_short(number) and any(is_same(number, value) for value in others)
-    if is_rounded(number, right) or (is_shortened(number, right) and not may_be_copied):
-        return True
-    if form is Form.COUNT and _is_to_whole_cases(number, right):
-        return True
-    if _is_nearest(number, right, form, others):
-        return True
-    # Where one correct figure is close enough, a second must not cost anything.
-    return is_shortened(number, right, 2) and _is_nearest(round_to(right, 1), right, form, others)
-
-
 def is_near(number: float, target: float, form: Form) -> bool:
-    """Within 1%, and for a probability also within 3% of its distance from 1."""
-    margin = _MARGIN * abs(target)
-    if form is Form.PROBABILITY and target <= 1:
-        margin = min(margin, _MARGIN_OF_COMPLEMENT * (1 - target))
-    return abs(number - target) <= max(margin, _NEGLIGIBLE) < math.inf
+    """Whether `number` counts as `target`."""
+    return math.isfinite(target) and abs(number - target) <= margin(target, form)
+
+
+def margin(target: float, form: Form) -> float:
+    """How far a number may be from `target`. Three correct figures are always inside it."""
+    allowed = _MARGIN * abs(target)
+    if form is Form.PROBABILITY and 0.75 < target <= 1:
+        cut = math.floor(target * 1000 + _SAME) / 1000
+        three_figures = max(target - cut, round(target + _NEGLIGIBLE, FIGURES) - target)
+        allowed = max(_MARGIN_OF_COMPLEMENT * (1 - target), three_figures)
+    elif form is Form.COUNT and not is_same(target, round(target)):
+        allowed = max(allowed, target % 1, -target % 1)  # 12.4 may be given as 12 or as 13
+    elif form is Form.LOG:
+        allowed = max(allowed, _MARGIN_OF_LOG)
+    return allowed + max(_SAME * abs(target), _NEGLIGIBLE)
+
+
+def is_too_close(value: float, right: float, form: Form) -> bool:
+    """Whether a wrong method's `value` counts as `right`, or is the same to two figures."""
+    return is_near(value, right, form) or round_to(value, 2) == round_to(right, 2)
 
 
 def is_same(number: float, target: float) -> bool:
@@ -92,23 +94,12 @@ def gives(returned: object, expected: float | Sequence[float], exact: bool = Fal
 
 
 def round_to(number: float, figures: int) -> float:
-    return float(f"{number:.{figures}g}")
+    return float(f"{float(number):.{figures}g}")
 
 
 def is_short(number: float, figures: int = FIGURES - 1) -> bool:
     """Whether `number` shows no more than this many significant figures."""
     return is_same(number, round_to(number, figures))
-
-
-def _is_nearest(number: float, right: float, form: Form, others: list[float]) -> bool:
-    error = abs(number - right) * (1 - _SAME)  # a tie goes to the student
-    return is_near(number, right, form) and all(error <= abs(number - each) for each in others)
-
-
-def _is_to_whole_cases(number: float, count: float) -> bool:
-    """An expected count such as 12.4 may be given as either whole number, or more exactly."""
-    is_close = abs(number - count) < 1 - _SAME
-    return is_close and (number.is_integer() or is_shortened(number, count, 1))
 
 
 def _readings(number: float, target: float, figures: int) -> list[tuple[float, float]]:

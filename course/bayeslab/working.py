@@ -45,13 +45,17 @@ class Working:
     ) -> Iterator[tuple[tuple[str, ...], float]]:
         """What `key` comes to from each selection of the earlier steps that a student stated."""
         earlier = [step for step in self.steps_before(key) if step in stated]
-        givens = [read_number(given) for given in self.givens.values()]
+        if not earlier or self.is_copied(number):
+            return
         for used in _selections(earlier):
-            # A `number` that is copied is no working, even where it happens to fit.
-            if number in [*givens, *(stated[step] for step in used)]:
+            if any(number == stated[step] for step in used):
                 continue
             for value in self._if_possible(key, {step: stated[step] for step in used}):
                 yield used, value
+
+    def is_copied(self, number: float | None) -> bool:
+        """Whether `number` is one of the givens. That is no working, even if it happens to fit."""
+        return any(number == read_number(given) for given in self.givens.values())
 
     def _formula(self, key: str) -> Callable[..., Any]:
         if key not in self.formulas:
@@ -63,7 +67,7 @@ class Working:
     def _if_possible(self, key: str, assumed: Mapping[str, float]) -> list[float]:
         try:
             return [float(self.value(key, assumed))]
-        except (ArithmeticError, TypeError, ValueError):  # a TypeError if it is a complex number
+        except Exception:  # an instructor's formula may raise anything for a value it never meets
             return []
 
 

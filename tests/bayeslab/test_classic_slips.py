@@ -197,7 +197,7 @@ def test_every_slip_is_named_in_every_exercise():
             result = Result(slip, f"{key} {part.name}={value}", "", rivals(part, slip, value))
             graded.append(result._replace(message=step.message))
             checked.append(
-                result._replace(message=lines([part], {part.name: value})[part.name].text)
+                result._replace(message=lines(asked, {part.name: value})[part.name].text)
             )
     assert [unnamed("Feedback", graded), unnamed("Self-check", checked)] == [[], []]
 

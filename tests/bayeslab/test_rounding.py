@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayeslab.answers import Form
-from bayeslab.diagnosis import Part, diagnose
+from bayeslab.diagnosis import Finding, Part, diagnose
 from bayeslab.hints import Method
-from bayeslab.rounding import gives, is_right, is_short, is_shortened, round_to
+from bayeslab.rounding import gives, is_near, is_shortened, round_to
 
 POSTERIOR, NEARBY_WRONG = 95 / 2093, 95 / 2095
 ROUNDINGS = st.sampled_from([ROUND_HALF_UP, ROUND_DOWN])
@@ -22,42 +22,65 @@ def shortened(value, figures, rounding):
 
 @settings(max_examples=150)
 @given(st.floats(1e-12, 1e12), st.sampled_from([1, -1]), st.integers(3, 17), ROUNDINGS)
-def test_three_or_more_correct_figures_are_right_whatever_a_wrong_method_gives(
-    size, sign, figures, rounding
-):
+def test_three_or_more_correct_figures_are_right(size, sign, figures, rounding):
     size = round_to(size, 9)
     written = shortened(sign * size, figures, rounding)
     for number in (written, float(np.float32(written))):
-        assert is_right(
-            number, sign * size, Form.SIGNED, wrong=[] if is_short(number) else [number]
-        )
+        assert is_near(number, sign * size, Form.SIGNED)
 
 
 @settings(max_examples=300)
-@given(st.floats(1e-4, 0.9999), st.sampled_from(Form), st.lists(st.floats(0.9, 1.1)), ROUNDINGS)
-def test_more_correct_digits_never_earn_less(right, form, factors, rounding):
-    right *= 1 if form is Form.PROBABILITY else 100
-    wrong = [(Method(str(factor), ""), right * factor) for factor in factors]
-    part = Part("x", "x", "X", form, wrong)
-    findings = [diagnose(part, shortened(right, n, rounding), right) for n in range(1, 10)]
+@given(st.floats(0.5, 1), st.integers(3, 9), ROUNDINGS)
+def test_so_they_are_near_certainty(right, figures, rounding):
+    assert is_near(shortened(right, figures, rounding), right, Form.PROBABILITY)
+
+
+@settings(max_examples=300)
+@given(
+    st.floats(1e-4, 0.9999),
+    st.sampled_from(Form),
+    st.lists(st.floats(0.9, 1.1), max_size=3),
+    st.lists(st.floats(0.95, 1.05)),
+)
+def test_a_nearer_number_never_earns_less(right, form, methods, answers):
+    right *= 1 if form in (Form.PROBABILITY, Form.LOG) else 100
+    wrong = [(Method(str(factor), ""), right * factor) for factor in methods]
+    numbers = [round_to(right * x, n) for x in (1, *methods, *answers) for n in (1, 2, 3, 5, 15)]
+    numbers = sorted(filter(form.allows, numbers), key=lambda number: abs(number - right))
+    findings = [diagnose(Part("x", "x", "X", form, wrong), number, right) for number in numbers]
     shares = [finding.share if finding else 0 for finding in findings]
-    assert shares == sorted(shares)
-    assert shares[-1] == 1
+    assert shares == sorted(shares, reverse=True)
+    assert shares[0] == 1
 
 
 @pytest.mark.parametrize(
-    ("number", "expected"),
-    [(0.0455, True), (0.0458, True), (0.0459, False), (0.04535, False), (0.045, False)],
+    ("number", "share", "waits"),
+    [
+        (0.0458, 1, False),
+        (0.0453, 1, False),
+        (0.04535, 1, False),
+        (0.045346, 1, True),
+        (NEARBY_WRONG, 1, True),
+        (0.0459, 0, False),
+    ],
 )
-def test_within_one_percent_is_right_unless_a_wrong_method_is_nearer(number, expected):
-    assert is_right(number, POSTERIOR, Form.PROBABILITY, [NEARBY_WRONG]) is expected
+def test_within_one_percent_is_right_but_a_wrong_methods_five_figures_wait(number, share, waits):
+    part = Part("x", "x", "X", Form.PROBABILITY, [(Method("Nearby", ""), NEARBY_WRONG)])
+    finding = diagnose(part, number, POSTERIOR) or Finding(0)
+    assert (finding.share, bool(finding.doubt)) == (share, waits)
 
 
 def test_a_probability_near_one_is_measured_by_its_distance_from_one():
     right, wrong = 8184 / 8448, 1 - 0.12 * 0.22
-    assert not is_right(wrong, right, Form.PROBABILITY)
-    assert is_right(wrong, right, Form.AMOUNT)
-    assert is_right(0.818 / 0.845, right, Form.PROBABILITY)
+    assert not is_near(wrong, right, Form.PROBABILITY)
+    assert is_near(wrong, right, Form.AMOUNT)
+    assert is_near(0.818 / 0.845, right, Form.PROBABILITY)
+
+
+@given(st.floats(-3, 3), st.floats(-3, 3))
+def test_logarithms_may_be_added_to_two_decimals(before, weight):
+    assert is_near(round(before, 2) + round(weight, 2), before + weight, Form.LOG)
+    assert not is_near(before + 0.031, before, Form.LOG)
 
 
 def test_a_tie_may_be_rounded_either_way_and_a_short_value_has_nothing_to_cut():

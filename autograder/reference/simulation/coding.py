@@ -14,6 +14,7 @@ from bayeslab.checks import (
     SimulationQuestion,
 )
 from bayeslab.own_ids import read_id
+from bayeslab.rounding import is_near
 from bayeslab.working import Working
 
 _COMPLEMENT = re.compile(r"\(1 - (\w+)\)")
@@ -65,6 +66,7 @@ def _from_paper(question: Question, right: bool, random: Random) -> str:
         value, figures = working.value(part.key, assumed), random.randint(4, 7)
         if part is slip:
             known = (x for _, x in part.wrong_values(value) if x)  # 0 may be a divisor later
+            known = (x for x in known if not is_near(x, value, part.form))  # those would wait
             wrong = [*known, value * random.uniform(1.1, 1.9)]
             # As in a real class, a few mistakes are much commoner than the rest.
             weights = [1 / rank for rank in range(1, len(wrong) + 1)]

@@ -29,6 +29,11 @@ class FunctionQuestion:
     def __post_init__(self) -> None:
         by_method(self.mistakes)  # an unknown key stops `build`, not a student's self-check
 
+    @property
+    def public_examples(self) -> list[tuple[tuple[Any, ...], Any]]:
+        """Each with its result. `build` tries the hidden test's wrong methods on them."""
+        return [(self.example, self.returns), *self.more]
+
     def check(self, namespace: Mapping[str, object]) -> None:
         """The self-check, given the notebook's `globals()`."""
         if messages.is_grading():

@@ -1,91 +1,90 @@
 """The self-check of numeric answers. It passes right and unexplained values alike."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import Protocol
 
-from bayeslab.answers import Form, read_number, says_unknown
+from bayeslab.answers import Form, comma_readings, read_number, says_unknown
 from bayeslab.checks import messages
 from bayeslab.checks.messages import Line, Mark
-from bayeslab.diagnosis import Part, diagnose
-from bayeslab.rounding import is_right, is_same, is_short
+from bayeslab.diagnosis import Finding, Part
+from bayeslab.givens import Givens
+from bayeslab.quantities import public
+from bayeslab.rounding import is_short
+from bayeslab.steps import is_credited, judge
 
-_DRIFT = 0.03  # relative: how far an earlier step that counts as right can move a later one
+_NOTHING_FOUND = Line(Mark.NOTHING_FOUND, "Matches no common mistake.")
 _SAID_UNKNOWN = "You say that this cannot be found. The check does not tell whether that is so."
 
 
-def check(parts: Sequence[Part], namespace: Mapping[str, object]) -> None:
+class Asked(Protocol):
+    """What the self-check needs of a `Question`."""
+
+    @property
+    def parts(self) -> tuple[Part, ...]: ...
+
+    @property
+    def described(self) -> Givens: ...
+
+
+def check(question: Asked, namespace: Mapping[str, object]) -> None:
     unchecked = "whether a value that passes is right"
-    if short := [part.name for part in parts if _may_be_short(part, namespace)]:
+    if short := [part.name for part in question.parts if _may_be_short(part, namespace)]:
         unchecked += f". If you rounded {' or '.join(short)}, keep three significant figures"
     checked = "the form of each answer, and common wrong methods"
-    messages.show(lines(parts, namespace), checked, unchecked)
+    messages.show(lines(question, namespace), checked, unchecked)
 
 
-def lines(parts: Sequence[Part], namespace: Mapping[str, object]) -> dict[str, Line]:
-    """What to say of each part.
+def lines(question: Asked, namespace: Mapping[str, object]) -> dict[str, Line]:
+    """What to say of each part: what the grader will, or that it cannot be told here.
 
-    The grader credits a step that follows from the student's own earlier one. That needs the
-    right formulas, which are not here, so such a step is left undecided.
+    Only the public formulas are at hand. So after a slip, any other step is left undecided.
     """
-    found: dict[str, Line] = {}
-    for index, part in enumerate(parts):
-        if part.name not in namespace:
-            found[part.name] = Line(Mark.WRONG, messages.NOT_DEFINED)
+    parts = question.parts
+    answered = [p for p in parts if p.name in namespace and not says_unknown(namespace[p.name])]
+    secret = [part.name for part in answered if part.public_value is None]
+    findings = judge(answered, namespace, public.FORMULAS, question.described, secret)
+    said: dict[str, Line] = {}
+    flagged = wrong = ""  # the first number that is shown to be wrong, and that is known to be
+    is_after_secret = False
+    for part in parts:
+        if part.name not in findings:
+            is_defined = part.name in namespace
+            missing = Line(Mark.WRONG, messages.NOT_DEFINED)
+            said[part.name] = Line(Mark.NOTHING_FOUND, _SAID_UNKNOWN) if is_defined else missing
             continue
-        if says_unknown(namespace[part.name]):
-            found[part.name] = Line(Mark.NOTHING_FOUND, _SAID_UNKNOWN)
+        answer, finding = namespace[part.name], findings[part.name]
+        if (number := read_number(answer)) is None:
+            mark = Mark.UNDECIDED if comma_readings(answer) else Mark.WRONG
+            said[part.name] = Line(mark, finding.message if finding else "")
             continue
-        finding = diagnose(part, namespace[part.name], part.public_value)
-        if finding is None and (zero := _zero_before(part, parts[:index], found, namespace)):
-            text = (
-                f"Your {zero} is 0, and no later step can earn points from that. Correct it first."
-            )
-            found[part.name] = Line(Mark.UNDECIDED, text)
-            continue
-        if finding is None or finding.share == 1:
-            found[part.name] = Line(Mark.NOTHING_FOUND, "Matches no common mistake.")
-            continue
-        sources = [
-            earlier.name
-            for earlier in parts[:index]
-            if _may_follow(part, earlier, found[earlier.name], namespace)
-        ]
-        if sources:
-            text = (
-                f"If this step uses your {' or '.join(sources)} and its method is right, "
-                f"it earns its points. Otherwise:\n{finding.message}"
-            )
-            found[part.name] = Line(Mark.UNDECIDED, text)
+        is_secret = part.name in secret
+        slip = flagged or (wrong if finding else "")
+        if flagged and number == read_number(namespace[flagged]) == 0:
+            text = f"Your {flagged} is 0, and no later step can earn points from that."
+            said[part.name] = Line(Mark.UNDECIDED, f"{text} Correct it first.")
+        elif is_secret and slip and part.form.allows(number):
+            text = f"Look at your {slip} first. If this step has no slip of its own"
+            said[part.name] = Line(Mark.UNDECIDED, f"{text}, it earns its points.")
         else:
-            found[part.name] = Line(Mark.WRONG, finding.message)
-    return found
+            said[part.name] = _line(finding, bool(flagged), is_after_secret)
+        if not is_credited(finding):
+            flagged = flagged or (part.name if finding else "")
+            wrong = wrong or ("" if is_secret else part.name)
+        is_after_secret |= is_secret
+    return said
 
 
-def _zero_before(
-    part: Part, earlier: Sequence[Part], found: Mapping[str, Line], namespace: Mapping[str, object]
-) -> str:
-    """The wrong step of 0 that may be why the answer to `part` is 0, if there is one."""
-    if read_number(namespace[part.name]) != 0:
-        return ""
-    wrong = (each.name for each in earlier if found[each.name].mark is Mark.WRONG)
-    return next((name for name in wrong if read_number(namespace.get(name)) == 0), "")
-
-
-def _may_follow(part: Part, earlier: Part, line: Line, namespace: Mapping[str, object]) -> bool:
-    """Whether the answer to `part` could be off only because the answer to `earlier` is."""
-    if part.rests_on is not None and earlier.key not in part.rests_on:
-        return False
-    number, stated = read_number(namespace[part.name]), read_number(namespace.get(earlier.name))
-    if number is None or not part.form.allows(number) or not stated:
-        return False
-    if line.mark is not Mark.NOTHING_FOUND:
-        return True
-    if (right := earlier.public_value) is not None:
-        if is_same(stated, right):
-            return False
-        if not is_right(stated, right, earlier.form, (x for _, x in earlier.wrong_values(right))):
-            return True
-    return part.public_value is not None and math.isclose(number, part.public_value, rel_tol=_DRIFT)
+def _line(finding: Finding | None, is_after_slip: bool, is_after_secret: bool) -> Line:
+    if finding is None:
+        return _NOTHING_FOUND
+    if finding.doubt:
+        return Line(Mark.UNDECIDED, finding.message)
+    if is_credited(finding):
+        is_told = finding.is_followed and is_after_slip
+        return Line(Mark.NOTHING_FOUND, finding.message) if is_told else _NOTHING_FOUND
+    # The grader charges a misreading where it first shows, which may be in a secret step.
+    is_sure = not (finding.is_misread and is_after_secret)
+    return Line(Mark.WRONG if is_sure else Mark.UNDECIDED, finding.message)
 
 
 def _may_be_short(part: Part, namespace: Mapping[str, object]) -> bool:

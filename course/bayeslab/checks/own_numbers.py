@@ -8,11 +8,15 @@ from typing import Any, Self
 from bayeslab.checks import messages
 from bayeslab.checks.messages import Line, Mark
 from bayeslab.checks.question import Question, UnusableGivens
+from bayeslab.diagnosis import Part
 from bayeslab.givens import Figure, Givens
 from bayeslab.own_ids import ID_ADVICE, ID_VARIABLE, read_id
 from bayeslab.quantities.quantity import Quantity, WrongFormula
+from bayeslab.rounding import is_too_close
 
 _ATTEMPTS = 200
+# A question without `Figure`s may already be with students, so its draws must never change.
+_NEVER_PASSED_OVER = ("posterior_odds", "true_alerts", "false_alerts")
 
 
 class OwnQuestion:
@@ -43,10 +47,10 @@ class OwnQuestion:
         for attempt in range(_ATTEMPTS):
             try:
                 question = self._attempt(own_id, attempt)
-                public = [(part, part.public_value) for part in question.parts]
+                parts = question.parts
             except UnusableGivens:
                 continue
-            if not any(right is not None and part.collisions(right) for part, right in public):
+            if not any(map(self._is_unfair, parts)):
                 return question
         raise ValueError(
             "In every draw a wrong method gives the right answer, or divides by zero. "
@@ -84,6 +88,16 @@ class OwnQuestion:
         else:
             lines = {ID_VARIABLE: Line(Mark.WRONG, ID_ADVICE)}
             messages.show(lines, "your id", "your answers, which depend on it")
+
+    def _is_unfair(self, part: Part) -> bool:
+        if (right := part.public_value) is None:
+            return False
+        if not self._declared.words:
+            return part.key not in _NEVER_PASSED_OVER and bool(part.collisions(right))
+        values = (value for _, value in part.wrong_values(right))
+        return bool(part.collisions(right)) or any(
+            is_too_close(x, right, part.form) for x in values
+        )
 
     def _attempt(self, own_id: str, attempt: int) -> Question:
         # A hash, unlike `random`, gives the same draw in every version of Python.

@@ -11,9 +11,10 @@ from bayeslab.diagnosis import Part
 from bayeslab.formulas import defaults, parameters
 from bayeslab.givens import Givens
 from bayeslab.hints import in_words
-from bayeslab.methods import METHODS, distinct_by_method
-from bayeslab.quantities import QUANTITIES, translation
+from bayeslab.methods import METHODS, split_by_closeness
+from bayeslab.quantities import QUANTITIES, public, translation
 from bayeslab.quantities.quantity import Quantity, WrongFormula
+from bayeslab.working import Working
 
 _RATES = ("p", "h", "f", "h2", "f2")
 _REST_OF = {"miss_rate": "h", "specificity": "f"}
@@ -66,7 +67,7 @@ class Question:
         for name, formula in wrong.items():
             if name not in parts:
                 raise ValueError(f"The question does not ask for {name}. Name it in asks() first.")
-            added = distinct_by_method(self._apply(formula, name))
+            added, _ = split_by_closeness(self._apply(formula, name))
             parts[name] = replace(parts[name], wrong=[*added, *parts[name].wrong])
         self.parts = tuple(parts.values())
         return self
@@ -76,10 +77,22 @@ class Question:
         """Worked out on first use, since grading a student's cells seldom needs them."""
         return tuple(self._part(n, a) if isinstance(a, str) else a for n, a in self._asked.items())
 
+    @cached_property
+    def described(self) -> Givens:
+        """The givens, with words for each that a student could misread."""
+        words = {
+            name: f"the figure for “{name.replace('_', ' ')}”" for name in self.declared.stated
+        }
+        if self.words:
+            words.pop("row", None)  # a place in a table, not a figure
+            known = (name for name in self.givens if name in translation.WORDS)
+            words |= {name: in_words(translation.WORDS[name], self.words) for name in known}
+        return replace(self.declared, words={**words, **self.declared.words})
+
     def check(self, namespace: Mapping[str, object]) -> None:
         """The self-check, given the notebook's `globals()`."""
         if not messages.is_grading():
-            numbers.check(self.parts, namespace)
+            numbers.check(self, namespace)
 
     def _check_rates(self) -> None:
         for name in _RATES:
@@ -93,8 +106,8 @@ class Question:
         words = dict(zip("HE", events, strict=True))
         if self.words:
             words |= {"condition": self.words["H"], "no condition": in_words("not H", self.words)}
-        wrong = distinct_by_method(self._apply(quantity.wrong, name))
-        public = quantity.public_formula
+        wrong, too_close = split_by_closeness(self._apply(quantity.wrong, name))
+        is_public = isinstance(asked, str) and (key in public.FORMULAS or key in translation.LABELS)
         part = Part(
             name,
             key,
@@ -103,12 +116,18 @@ class Question:
             wrong,
             in_words(quantity.advice, words),
             words,
-            self._apply(public, name) if public else None,
-            rests_on=quantity.rests_on,
+            self._public_value(key) if is_public else None,
+            too_close=too_close,
         )
         # The course's copies of these two also say which section to reread.
         slips = METHODS["complement"], METHODS["percent"]
         return replace(part, slips=slips) if self.words else part
+
+    def _public_value(self, key: str) -> float:
+        try:
+            return float(Working(public.FORMULAS, self.givens).value(key))
+        except ArithmeticError:
+            raise UnusableGivens(f"The {key} cannot be worked out from these givens.") from None
 
     def _named(self, key: str) -> Quantity:
         if self.words and key in translation.LABELS:

@@ -1,7 +1,8 @@
 """The quantities that a question can ask for by name, with a module for each chapter.
 
 Each module has functions that say what each wrong method gives, the commonest first, and then
-its table of quantities. The right formulas are in `autograder/reference/formulas.py`.
+its table of quantities. The right formulas are in `autograder/reference/formulas.py`, but
+for the few in `public.py`.
 Throughout, p = P(H), h = P(E | H) and f = P(E | not H), each strictly between 0 and 1.
 A negative result's own rates are passed in, as `miss_rate` and `specificity`.
 """

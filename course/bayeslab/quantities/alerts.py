@@ -73,12 +73,13 @@ def negative_predictive_value(
         return odds.after(1 - p, f / h)
 
     right = value(p, miss_rate, specificity)
+    others = {"positive_value_for_negative": odds.after(p, ratio), "odds_as_probability": in_favour}
     return {
         "inverse_fallacy": specificity,
         "complement_for_negative": 1 - odds.after(p, ratio),
         **{key: mirrored[key] for key in shared},
         **of_tree(value, p, miss_rate, specificity, Form.PROBABILITY),
-        **apart({"odds_as_probability": in_favour, **slips(right)}, right, Form.PROBABILITY),
+        **apart(others | slips(right), right, Form.PROBABILITY),
     }
 
 
@@ -99,26 +100,20 @@ def _branch(n: float, share: float, rate: float, other_rate: float | None, misre
 BRANCH_ADVICE = "Find the size of the group from the base rate, then use that group's own rate."
 
 QUANTITIES = {
-    "true_alerts": Quantity("H and E", Form.COUNT, true_alerts, BRANCH_ADVICE, rests_on=("p", "h")),
-    "misses": Quantity(
-        "H but not E", Form.COUNT, misses, BRANCH_ADVICE, rests_on=("p", "h", "true_alerts")
-    ),
-    "false_alerts": Quantity(
-        "E but not H", Form.COUNT, false_alerts, BRANCH_ADVICE, rests_on=("p", "f")
-    ),
+    "true_alerts": Quantity("H and E", Form.COUNT, true_alerts, BRANCH_ADVICE),
+    "misses": Quantity("H but not E", Form.COUNT, misses, BRANCH_ADVICE),
+    "false_alerts": Quantity("E but not H", Form.COUNT, false_alerts, BRANCH_ADVICE),
     "alerts": Quantity(
         "E in all",
         Form.COUNT,
         alerts,
         "Count the true alerts and the false ones, and add the two counts.",
-        public_formula=lambda n, p, h, f: n * total_probability(h, p, f),
     ),
     "posterior_by_counts": Quantity(
         "P(H | E)",
         Form.PROBABILITY,
         posterior_by_counts,
         "Divide the number of cases with “H and E” by the number of all cases with “E”.",
-        public_formula=lambda p, h, f: bayes(h, p, f),
     ),
     "negative_predictive_value": Quantity(
         "P(not H | not E)",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bayeslab.answers import Form
-from bayeslab.probability import bayes, to_odds, update
+from bayeslab.probability import to_odds, update
 from bayeslab.quantities import odds
 from bayeslab.quantities.misreadings import apart, of_rates
 from bayeslab.quantities.quantity import Quantity, Values, slips
@@ -154,14 +154,12 @@ QUANTITIES = {
         after_two,
         "The posterior after the first result is the prior for the second.",
         ("H", "both results"),
-        public_formula=lambda p, h, f, h2, f2: bayes(h2, bayes(h, p, f), f2),
     ),
     "mixed_ratio": Quantity(
         "Likelihood ratio of all the results",
         Form.AMOUNT,
         mixed_ratio,
         "Multiply together one likelihood ratio for each result, positive or negative.",
-        rests_on=("h", "f", "ratio", "negative_ratio"),
     ),
     "after_mixed": Quantity(
         "P(H | all the results)",
@@ -175,7 +173,6 @@ QUANTITIES = {
         Form.AMOUNT,
         joint_ratio,
         "Divide P(both | H) by P(both | not H).",
-        rests_on=("h_both", "f_both"),
     ),
     "after_joint": Quantity(
         "P(H | both)", Form.PROBABILITY, after_joint, odds.CONVERT_ADVICE, ("H", "both")
@@ -192,12 +189,8 @@ QUANTITIES = {
         table_posterior,
         "Divide that row's prior × likelihood by the total of all the rows.",
     ),
-    "smoothed_h": Quantity(
-        "Smoothed P(E | H)", Form.PROBABILITY, smoothed_h, SMOOTH_ADVICE, rests_on=()
-    ),
-    "smoothed_f": Quantity(
-        "Smoothed P(E | not H)", Form.PROBABILITY, smoothed_f, SMOOTH_ADVICE, rests_on=()
-    ),
+    "smoothed_h": Quantity("Smoothed P(E | H)", Form.PROBABILITY, smoothed_h, SMOOTH_ADVICE),
+    "smoothed_f": Quantity("Smoothed P(E | not H)", Form.PROBABILITY, smoothed_f, SMOOTH_ADVICE),
     "smoothed_ratio": Quantity(
         "Likelihood ratio",
         Form.AMOUNT,

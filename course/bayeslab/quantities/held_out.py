@@ -54,14 +54,12 @@ QUANTITIES = {
         Form.PROBABILITY,
         lambda hits, cases, false_hits, controls: study_rate(hits, cases, false_hits, controls),
         _RATE_ADVICE,
-        rests_on=(),
     ),
     "study_f": Quantity(
         "P(E | not H)",
         Form.PROBABILITY,
         lambda hits, cases, false_hits, controls: study_rate(false_hits, controls, hits, cases),
         _RATE_ADVICE,
-        rests_on=(),
     ),
     "chosen_cut": Quantity(
         "The cut",

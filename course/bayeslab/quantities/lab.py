@@ -82,14 +82,10 @@ def observed_share(n: int, claimed: float, errors: int) -> Values:
 ABOVE_ADVICE = "Count that group's values above the cut, and divide by the size of the group."
 
 QUANTITIES = {
-    "measured_h": Quantity("P(E | H)", Form.PROBABILITY, measured_h, ABOVE_ADVICE, rests_on=()),
-    "measured_f": Quantity("P(E | not H)", Form.PROBABILITY, measured_f, ABOVE_ADVICE, rests_on=()),
+    "measured_h": Quantity("P(E | H)", Form.PROBABILITY, measured_h, ABOVE_ADVICE),
+    "measured_f": Quantity("P(E | not H)", Form.PROBABILITY, measured_f, ABOVE_ADVICE),
     "study_posterior": Quantity(
-        "P(H | E) in the study",
-        Form.PROBABILITY,
-        study_posterior,
-        theorem.SHARE_ADVICE,
-        rests_on=(),
+        "P(H | E) in the study", Form.PROBABILITY, study_posterior, theorem.SHARE_ADVICE
     ),
     "moved_posterior": Quantity(
         "P(H | E) at the new prevalence",
@@ -117,6 +113,5 @@ QUANTITIES = {
         Form.PROBABILITY,
         observed_share,
         "Divide the cases that were not errors by all the cases.",
-        rests_on=(),
     ),
 }

@@ -1,11 +1,15 @@
-"""What a quantity comes to when a given is misread, and the rest of the working is right."""
+"""The misreadings of a prior or a test that have names and sections in the course.
+
+`bayeslab.steps` finds any misreading, but needs the right formulas. With these values, practice
+and the self-check can name the commonest without them.
+"""
 
 from collections.abc import Callable
 
 from bayeslab.answers import Form
 from bayeslab.hints import TOO_CLOSE
 from bayeslab.quantities.quantity import Values
-from bayeslab.rounding import is_near, is_same, may_be_confused
+from bayeslab.rounding import is_near, is_same, is_too_close, may_be_confused
 
 _APART = " apart"  # ends the key of each value that `apart` has passed
 
@@ -25,7 +29,12 @@ def of_rates(
     """`h` and `f` may as well be the two chances of a negative result."""
     if h == f:  # such a result is no evidence
         return {}
-    misread = {"specificity_as_f": (h, 1 - f), "miss_rate_as_h": (1 - h, f), swapped: (f, h)}
+    misread = {
+        "specificity_as_f": (h, 1 - f),
+        "miss_rate_as_h": (1 - h, f),
+        swapped: (f, h),
+        "sensitivity_for_specificity": (1 - f, 1 - h),
+    }
     # A rate of 0 is no reading at all, and a ratio cannot be worked out from it.
     values = {key: formula(*rates) for key, rates in misread.items() if all(rates)}
     return apart(values, formula(h, f), form)
@@ -55,7 +64,11 @@ def still_apart(values: Values, right: float, form: Form) -> Values:
     kept = {}
     for marked, value in values.items():
         key = marked.removesuffix(TOO_CLOSE)
-        is_close = is_near((value + right) / 2, right, form) or may_be_confused(right, value)
+        is_close = (
+            is_near((value + right) / 2, right, form)
+            or is_too_close(value, right, form)
+            or may_be_confused(right, value)
+        )
         if not (key.endswith(_APART) and is_close):
             kept[key] = value
         elif not is_same(value, right):  # otherwise the slip makes no difference here

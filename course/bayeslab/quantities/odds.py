@@ -3,7 +3,7 @@
 import math
 
 from bayeslab.answers import Form
-from bayeslab.probability import bayes, to_odds
+from bayeslab.probability import to_odds
 from bayeslab.quantities.misreadings import apart, of_prior, of_rates, still_apart
 from bayeslab.quantities.quantity import Quantity, Values, slips
 from bayeslab.rounding import may_be_confused
@@ -125,7 +125,7 @@ def log_ratio(ratio: float, h: float | None = None, f: float | None = None) -> V
     return {
         **_not_log10(ratio),
         "ratio_upside_down": -math.log10(ratio),
-        **(of_rates(lambda h, f: math.log10(h / f), h, f, Form.SIGNED) if h and f else {}),
+        **(of_rates(lambda h, f: math.log10(h / f), h, f, Form.LOG) if h and f else {}),
     }
 
 
@@ -154,7 +154,7 @@ def _not_log10(value: float) -> Values:
 def _logs(odds: Values, right_odds: float) -> Values:
     logs = {key: math.log10(value) for key, value in odds.items() if value}
     logs["log_of_probability"] = logs.pop("probability_as_odds")
-    return still_apart(logs, math.log10(right_odds), Form.SIGNED)
+    return still_apart(logs, math.log10(right_odds), Form.LOG)
 
 
 CONVERT_ADVICE = (
@@ -167,16 +167,9 @@ QUANTITIES = {
         Form.AMOUNT,
         prior_odds,
         "Divide the probability by the probability of its opposite.",
-        public_formula=lambda p: to_odds(p),
-        rests_on=("p",),
     ),
     "ratio": Quantity(
-        "Likelihood ratio",
-        Form.AMOUNT,
-        likelihood_ratio,
-        "Divide P(E | H) by P(E | not H).",
-        public_formula=lambda h, f: h / f,
-        rests_on=("h", "f"),
+        "Likelihood ratio", Form.AMOUNT, likelihood_ratio, "Divide P(E | H) by P(E | not H)."
     ),
     "posterior_odds": Quantity(
         "Posterior odds of H",
@@ -189,35 +182,23 @@ QUANTITIES = {
         Form.PROBABILITY,
         probability,
         CONVERT_ADVICE,
-        public_formula=lambda p, ratio: bayes(ratio / (1 + ratio), p, 1 / (1 + ratio)),
     ),
     "negative_ratio": Quantity(
         "Likelihood ratio of a negative result",
         Form.AMOUNT,
         negative_ratio,
         "Divide P(not E | H) by P(not E | not H).",
-        rests_on=("h", "f"),
     ),
     "after_negative": Quantity(
         "P(H | not E)", Form.PROBABILITY, after_negative, CONVERT_ADVICE, ("H", "not E")
     ),
-    "log_prior": Quantity(
-        "Prior log-odds",
-        Form.SIGNED,
-        log_prior,
-        "Find the odds, then take log10.",
-        rests_on=("p", "prior_odds"),
-    ),
+    "log_prior": Quantity("Prior log-odds", Form.LOG, log_prior, "Find the odds, then take log10."),
     "log_ratio": Quantity(
-        "Weight of the evidence",
-        Form.SIGNED,
-        log_ratio,
-        "Take log10 of the ratio.",
-        rests_on=("h", "f", "ratio"),
+        "Weight of the evidence", Form.LOG, log_ratio, "Take log10 of the ratio."
     ),
     "log_posterior": Quantity(
         "Posterior log-odds",
-        Form.SIGNED,
+        Form.LOG,
         log_posterior,
         "Add the weight of the evidence to the prior log-odds.",
     ),

@@ -1,7 +1,7 @@
-"""What students may see of a quantity. Its right formula is not in this package."""
+"""What students may see of a quantity. Its right formula is kept apart."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from bayeslab.answers import Form
@@ -20,12 +20,6 @@ class Quantity:
     wrong: WrongFormula = lambda: {}
     advice: str = ""  # for feedback on a wrong value that matches no method
     events: tuple[str, str] = ("H", "E")  # what a hint's H and E mean for this quantity
-    _: KW_ONLY
-    # Only for a value that `bayeslab.probability` gives outright. It lets the self-check see
-    # too few digits, and lets own numbers pass over a draw that a wrong method gets right.
-    public_formula: Callable[..., float] | None = None
-    # The only steps that it can be worked from. Without this, the self-check allows for any.
-    rests_on: tuple[str, ...] | None = None
 
 
 def slips(probability: float) -> Values:

@@ -1,7 +1,7 @@
 """Chapter 1: total probability and Bayes' theorem."""
 
 from bayeslab.answers import Form
-from bayeslab.probability import bayes, to_odds, total_probability
+from bayeslab.probability import bayes, total_probability
 from bayeslab.quantities import odds
 from bayeslab.quantities.misreadings import apart, of_prior, of_rates, of_tree
 from bayeslab.quantities.quantity import Quantity, Values
@@ -21,7 +21,8 @@ def evidence(p: float, h: float, f: float) -> Values:
 
 
 def posterior(p: float, h: float, f: float) -> Values:
-    unbracketed = {
+    others = {
+        "prior_left_out": h / total_probability(h, p, f),
         "brackets_left_out": p * h / p * h + (1 - p) * f,
         "brackets_left_out 2": h * p / h * p + f * (1 - p),
     }
@@ -38,7 +39,7 @@ def posterior(p: float, h: float, f: float) -> Values:
         "not_h_left_out": p * h / (p * h + f),  # here it is likelier than the slip with odds
         **odds.any_posterior(p, h / f),
         **odds.misread_posterior(p, h, f),
-        **apart(unbracketed, bayes(h, p, f), Form.PROBABILITY),
+        **apart(others, bayes(h, p, f), Form.PROBABILITY),
     }
 
 
@@ -63,27 +64,18 @@ def false_per_true(
 SHARE_ADVICE = "Divide P(H and E) by P(E)."
 
 QUANTITIES = {
-    "evidence": Quantity(
-        "P(E)",
-        Form.PROBABILITY,
-        evidence,
-        "Add P(H and E) and P(not H and E).",
-        public_formula=lambda p, h, f: total_probability(h, p, f),
-        rests_on=("p", "h", "f"),
-    ),
+    "evidence": Quantity("P(E)", Form.PROBABILITY, evidence, "Add P(H and E) and P(not H and E)."),
     "posterior": Quantity(
         "P(H | E)",
         Form.PROBABILITY,
         posterior,
         SHARE_ADVICE,
-        public_formula=lambda p, h, f: bayes(h, p, f),
     ),
     "false_per_true": Quantity(
         "False alerts per true one",
         Form.AMOUNT,
         false_per_true,
         "Divide the share of alerts that are false by the share that are real.",
-        public_formula=lambda p, h, f: 1 / to_odds(bayes(h, p, f)),
     ),
     "false_per_true_by_odds": Quantity(
         "False alerts per true one",

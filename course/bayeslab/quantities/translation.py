@@ -19,6 +19,26 @@ LABELS = {
     "f_both": "P(both | not H)",
 }
 
+# What to call the other givens of the course's quantities, where a question does not say.
+WORDS = LABELS | {
+    "specificity": "P(not E | not H)",
+    "ratio": "the likelihood ratio",
+    "ratio2": "the second likelihood ratio",
+    "n": "the number of cases",
+    "minutes": "the minutes for each alert",
+    "alert_cost": "the cost of a false alert",
+    "miss_cost": "the cost of a miss",
+    "positives": "the number of positive results",
+    "negatives": "the number of negative results",
+    "cases": "the size of the group “H”",
+    "controls": "the size of the group “not H”",
+    "hits": "the count of “E” in the group “H”",
+    "false_hits": "the count of “E” in the group “not H”",
+    "act_above": "the probability at which to act",
+    "successes": "the number of successes",
+    "trials": "the number of trials",
+}
+
 _ADVICE = "Find the sentence about this group, and ask what share of the group it describes."
 _OTHER_GROUP = Method(
     "A figure about another group",
@@ -54,11 +74,4 @@ def given_rate(key: str, givens: Mapping[str, Any]) -> Quantity:
         group = givens["p"] if key == "h" else 1 - givens["p"]
         other_rate = givens["f" if key == "h" else "h"]
         wrong += [(_JOINT, group * right), (_TURNED_ROUND, bayes(right, group, other_rate))]
-    return Quantity(
-        LABELS[key],
-        Form.PROBABILITY,
-        lambda: wrong,
-        _ADVICE,
-        public_formula=lambda: right,
-        rests_on=(),
-    )
+    return Quantity(LABELS[key], Form.PROBABILITY, lambda: wrong, _ADVICE)

@@ -91,9 +91,9 @@ def test_each_set_but_the_first_has_one_step_that_cannot_be_answered():
 def test_only_unknown_earns_a_step_that_cannot_be_answered(key):
     name, points = UNANSWERABLE[key], AS_SET[key].points
     assert whole_score(key, model(key)) == points
-    for typed in ("Unknown.", "can't be found", "Not enough information"):
+    for typed in ("Unknown.", "can't be found", "unknown (a figure is missing)"):
         assert whole_score(key, **right_values(key), **{name: typed}) == points
-    for typed in (0.5, 0, None, ..., "", "0.5 or unknown"):
+    for typed in (0.5, 0, None, ..., ""):
         result = whole_score(key, **right_values(key), **{name: typed})
         (lost,) = [step for step in result.steps if step.earned < step.possible]
         assert lost.earned == 0
@@ -107,10 +107,22 @@ def test_unknown_earns_nothing_elsewhere_and_the_check_does_not_tell(key):
         (0, "The question gives enough ")
     }
     if key in UNANSWERABLE:
-        parts, name = AS_SET[key].question.parts, UNANSWERABLE[key]
-        assert len(set(lines(parts, answers | {name: "unknown"}).values())) == 1
-        (line,) = set(lines(parts, right_values(key) | {name: 0.3}).values())
+        asked, name = AS_SET[key].question, UNANSWERABLE[key]
+        assert len(set(lines(asked, answers | {name: "unknown"}).values())) == 1
+        (line,) = set(lines(asked, right_values(key) | {name: 0.3}).values())
         assert line.mark is Mark.NOTHING_FOUND
+
+
+def test_text_that_may_mean_the_right_thing_waits():
+    (step,) = score_numbers(
+        Question(n=2).asks(x=Quantity("X", Form.AMOUNT)),
+        {"x": "no way to tell"},
+        x=Unanswerable(""),
+    ).steps
+    assert (step.earned, bool(step.doubt)) == (1, True)
+    for typed, earned, waits in ("Option A", 1, False), ("B", 0, False), ("the first", 0, True):
+        (step,) = score_choices(ChoiceQuestion(x="AB"), {"x": typed}, x={"A": RIGHT, "B": ""}).steps
+        assert (step.earned, bool(step.doubt)) == (earned, waits)
 
 
 def test_no_formula_may_rest_on_an_unanswerable_step():

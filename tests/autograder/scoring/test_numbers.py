@@ -58,20 +58,32 @@ def test_the_right_value_in_any_form_earns_full_marks(answer):
     assert fraud(answer) == 3
 
 
-@pytest.mark.parametrize("answer", [0.00095 / 0.02095, 0.045346, 0.04535, 0.04534])
+def waits(result):
+    return [bool(step.doubt) for step in result.steps]
+
+
+@pytest.mark.parametrize("answer", [0.00095 / 0.02095, 0.045346, 0.0475 / 1.0475])
 @pytest.mark.parametrize("evidence", [0.02093, 0.0209])
-def test_a_wrong_method_that_lands_close_is_named(answer, evidence):
+def test_a_wrong_methods_exact_value_within_one_percent_waits_with_its_points(answer, evidence):
     result = fraud(answer, evidence)
-    assert result == 1
-    assert result.steps[1].methods == ("not_h_left_out",)
+    assert (result, waits(result)) == (3, [False, True])
+    assert "P(not H) left out" in result.steps[1].doubt
+    assert "Keep every digit" in result.steps[1].message
 
 
-def test_a_wrong_method_is_caught_wherever_the_digits_show_it():
-    assert intrusion(0.010098, 0.00980295, 101).steps[1].methods == ("not_h_left_out",)
-    assert intrusion(0.010098, 0.0099010, 101).steps[1].methods == ("odds_as_probability",)
-    # To three figures the posterior is the same either way, so only P(alert) can tell.
-    assert [step.earned for step in intrusion(0.010099, 0.00980, 101).steps] == [0, 2, 1]
-    assert intrusion(0.0101, 0.00980, 101) == 4
+def test_one_slip_raises_one_doubt():
+    assert waits(fraud(0.00095 / 0.02095, 0.02095)) == [True, False]
+
+
+@pytest.mark.parametrize("false_per_true", [101, (1 - 0.0098) / 0.0098, 101.02, 100])
+def test_sound_rounding_beside_a_wrong_method_is_right_and_does_not_wait(false_per_true):
+    result = intrusion(0.0101, 0.0098, false_per_true)
+    assert (result, any(waits(result))) == (4, False)
+
+
+def test_text_whose_number_cannot_be_read_waits():
+    assert waits(fraud("I get 4.5% or so")) == [False, True]
+    assert waits(fraud("no idea")) == [False, False]
 
 
 @pytest.mark.parametrize(
@@ -80,12 +92,10 @@ def test_a_wrong_method_is_caught_wherever_the_digits_show_it():
         (4.54, 1, "percentage"),
         (4.5, 1, "percentage"),
         (100 * POSTERIOR, 1, "percentage"),
-        (0.045, 1, "too few digits"),
-        ("4.5%", 1, "too few digits"),
+        (0.0451, 2, ""),
         (0.05, 0, "too few digits"),
         ((0, 454), 0, "comma"),
         ((0, 123), 0, "comma"),
-        (0.04531, 1, "Keep every digit"),
         (0.0459, 0, "matches no common wrong method"),
         (0.123, 0, "matches no common wrong method"),
         (-0.123, 0, "from 0 to 1"),
@@ -97,8 +107,8 @@ def test_the_wrong_form_is_named_and_earns_part_where_the_meaning_is_plain(answe
     assert words in step.message
 
 
-def test_thousands_written_with_a_comma_earn_part():
-    assert score("ps3/customs", "opened_for_nothing = 2,364") == 0.5
+def test_thousands_written_with_a_comma_are_read():
+    assert score("ps3-0.2.0/customs", "opened_for_nothing = 2,364") == 1
 
 
 @pytest.mark.parametrize("answer", [None, math.nan, ..., True, "rather low", ANY, [POSTERIOR]])
@@ -108,7 +118,7 @@ def test_what_is_no_number_earns_nothing_and_is_told_what_was_expected(answer):
     assert "Expected a probability" in step.message
 
 
-@pytest.mark.parametrize("evidence", [0.02095, 0.02, 0.00095, 0.97, 0.5])
+@pytest.mark.parametrize("evidence", [0.02, 0.00095, 0.97, 0.5])
 def test_a_posterior_rightly_worked_from_a_wrong_step_earns_its_points(evidence):
     result = fraud(0.00095 / evidence, evidence)
     assert [step.earned for step in result.steps] == [0, 2]
@@ -132,28 +142,33 @@ def test_rounding_at_every_step_costs_nothing():
     ratio = 5.31**3 * 0.179
     odds = 0.06 / 0.94 * ratio
     assert (
-        score("ps4/water", samples_ratio=ratio, p_contaminated_given_samples=odds / (1 + odds)) == 3
+        score(
+            "ps4-0.2.0/water", samples_ratio=ratio, p_contaminated_given_samples=odds / (1 + odds)
+        )
+        == 3
     )
-    assert score("ps2/clot", negative_ratio=0.0889, p_clot_given_negative=0.0156 / 1.0156) == 2
+    assert (
+        score("ps2-0.2.0/clot", negative_ratio=0.0889, p_clot_given_negative=0.0156 / 1.0156) == 2
+    )
 
 
 @pytest.mark.parametrize(
     ("key", "working"),
     [
-        ("ps3/swab", [0.155, 0.0936 / 0.155, 0.818 / 0.845]),
-        ("ps4/water", [5.31**3 * 0.179, probability_from_odds(0.0638 * 5.31**3 * 0.179)]),
-        ("ps4/smoke", [36.2, probability_from_odds(0.0204 * 36.2)]),
-        ("ps4/smoke", [0.76 / 0.021, 0.739 / 1.74]),
-        ("ps5/screening", [0.88, probability_from_odds(0.0163 * 10.4)]),
+        ("ps3-0.2.0/swab", [0.155, 0.0936 / 0.155, 0.818 / 0.845]),
+        ("ps4-0.2.0/water", [5.31**3 * 0.179, probability_from_odds(0.0638 * 5.31**3 * 0.179)]),
+        ("ps4-0.2.0/smoke", [36.2, probability_from_odds(0.0204 * 36.2)]),
+        ("ps4-0.2.0/smoke", [0.76 / 0.021, 0.739 / 1.74]),
+        ("ps5-0.2.0/screening", [0.88, probability_from_odds(0.0163 * 10.4)]),
         (
-            "ps5/perimeter",
+            "ps5-0.2.0/perimeter",
             [0.0156 / 0.00365, probability_from_odds(0.282 * 2.6 * 0.0156 / 0.00365)],
         ),
     ],
 )
 def test_rounding_steps_that_are_not_asked_for_costs_nothing(key, working):
     answers = dict(zip(list(right_values(key))[-len(working) :], working, strict=True))
-    assert score(key, **right_values(key) | answers) == EXERCISES[key].points
+    assert score(key, **right_values(key) | answers) == score(key, **right_values(key))
 
 
 def hand_worked(key, figures):
@@ -164,28 +179,19 @@ def hand_worked(key, figures):
             yield index, part, working(lambda value: round_to(value, figures))
 
 
-@pytest.mark.parametrize(("figures", "least"), [(3, 0.9), (4, 0.97)])
-def test_sound_workings_with_every_step_rounded_lose_points_only_beside_a_wrong_method(
-    figures, least
-):
+@pytest.mark.parametrize(("figures", "most"), [(3, 0.02), (4, 0)])
+def test_sound_workings_with_every_step_rounded_seldom_drift_past_one_percent(figures, most):
     steps = [
         score(key, **{part.name: written}).steps[index]
         for key in NUMERIC
         for index, part, value in hand_worked(key, figures)
         for written in (value, round_to(value, figures))
     ]
-    lost = [step for step in steps if step.earned < step.possible]
-    assert len(lost) <= (1 - least) * len(steps)
-    assert all(step.methods for step in lost)
-
-
-def test_feedback_says_when_rounding_may_be_to_blame_for_a_wrong_methods_value():
-    assert "Keep every digit" in fraud(0.0475 / 1.0475).steps[1].message
-    assert "Keep every digit" not in fraud(0.95).steps[1].message
+    assert sum(step.earned < step.possible for step in steps) <= most * len(steps)
 
 
 def test_rounding_costs_nothing_after_a_wrong_step_either():
-    result = score("ps2/weld", weld_posterior_odds=0.7654, p_crack_given_echo=0.7654 / 1.77)
+    result = score("ps2-0.2.0/weld", weld_posterior_odds=0.7654, p_crack_given_echo=0.7654 / 1.77)
     assert result.steps[3].message == "Rightly worked from your weld_posterior_odds."
 
 
@@ -200,19 +206,20 @@ def test_an_instructors_own_formula_is_allowed_its_rounding():
 @pytest.mark.parametrize("key", NUMERIC)
 def test_an_error_of_more_than_one_percent_earns_nothing(key):
     for index, (name, value) in enumerate(right_values(key).items()):
-        for wrong in (value * 0.988, value * 1.012):
+        for wrong in (value * 0.988, value * 1.012) if "log" not in name else (value + 0.02,):
             assert score(key, **{name: wrong}).steps[index].earned == 0, (name, wrong)
 
 
 def test_a_copied_given_does_not_pass_as_the_right_value_cut_short():
     step = intrusion(0.01, 1 / 102, 101).steps[0]
-    assert (step.earned, step.methods) == (0, ("false_alarms_only",))
+    assert "True alarms left out" in step.doubt
 
 
 def test_correct_digits_that_are_cut_earn_everything():
-    names = [part.name for part in question("ps2/weld").parts]
+    names = [part.name for part in question("ps2-0.2.0/weld").parts]
     assert (
-        score("ps2/weld", **dict(zip(names, (0.0416666, 14.5, 0.604166, 0.376), strict=True))) == 4
+        score("ps2-0.2.0/weld", **dict(zip(names, (0.0416666, 14.5, 0.604166, 0.376), strict=True)))
+        == 4
     )
 
 
@@ -232,37 +239,38 @@ def test_more_correct_digits_never_earn_less(key, rounding):
 @pytest.mark.parametrize(
     ("key", "name", "value"),
     [
-        ("ps1/ids", "false_alerts_per_true", 102),
         ("ps1/winner", "p_spam_given_winner", 0.91),
-        ("ps3/swab", "negative_predictive_value", 1 - 0.12 * 0.22),
-        ("ps3/swab", "negative_predictive_value", 0.9731),
-        ("ps5/confidence", "share_right", 231 / 243),
+        ("ps3-0.2.0/swab", "negative_predictive_value", 1 - 0.12 * 0.22),
+        ("ps3-0.2.0/swab", "negative_predictive_value", 0.9731),
+        ("ps5-0.2.0/confidence", "share_right", 231 / 243),
     ],
 )
 def test_a_near_miss_that_rounding_cannot_explain_loses_marks(key, name, value):
-    assert score(key, **right_values(key) | {name: value}) < EXERCISES[key].points
+    assert score(key, **right_values(key) | {name: value}) < score(key, **right_values(key))
 
 
 def test_a_wrong_method_worked_from_rounded_figures_is_still_named():
-    step = score("ps5/perimeter", p_malignant_naive=0.22 / 0.78 * 4.27 * 2.6).steps[-1]
+    step = score("ps5-0.2.0/perimeter", p_malignant_naive=0.22 / 0.78 * 4.27 * 2.6).steps[-1]
     assert (step.earned, step.methods) == (0, ("odds_as_probability",))
 
 
 def test_a_sum_of_money_may_carry_its_sign():
-    assert score("ps3/batteries", weekly_cost="£73,120") == 2
+    assert score("ps3-0.2.0/batteries", weekly_cost="£73,120") == 2
 
 
 def test_a_hint_about_a_negative_result_names_that_result():
-    clot = score("ps2/clot", p_clot_given_negative=0.04).steps[-1]
+    clot = score("ps2-0.2.0/clot", p_clot_given_negative=0.04).steps[-1]
     assert "This is P(not positive | clot)" in clot.message
-    swab = score("ps3/swab", negative_predictive_value=0.93).steps[-1]
+    swab = score("ps3-0.2.0/swab", negative_predictive_value=0.93).steps[-1]
     assert "This is P(not positive | not infected)" in swab.message
 
 
-def test_a_right_value_cut_short_is_not_blamed_on_a_method_that_rounds_to_it():
-    step = fraud(POSTERIOR, evidence=0.021).steps[0]
-    assert (step.earned, step.methods) == (0.5, ())
-    assert "too few digits" in step.message
+def test_too_few_digits_is_offered_only_where_nothing_likelier_fits():
+    short = score("ps1/winner", p_spam_given_winner=0.91).steps[1]
+    assert (short.earned, short.methods, "too few digits" in short.message) == (0, (), True)
+    counts = [score("ps3-0.2.0/customs", opened_for_nothing=n).steps[2] for n in (2400, 2300, 2000)]
+    assert counts[0].methods == ("rate_of_everyone",)
+    assert not any("too few digits" in step.message for step in counts)
 
 
 def test_where_several_explanations_fit_two_are_offered_and_the_kindest_sets_the_score():
@@ -270,9 +278,6 @@ def test_where_several_explanations_fit_two_are_offered_and_the_kindest_sets_the
     assert (percent.earned, percent.methods) == (1, ("percent", "likelihood_difference"))
     assert percent.message.startswith("This may be “Percent for proportion”.")
     assert intrusion(0.010098, 0.99, 101).steps[1].methods == ("inverse_fallacy", "equal_priors")
-    rounded = fraud(POSTERIOR, evidence=0.02).steps[0]
-    assert rounded.message.startswith("This may be the right value with too few digits.")
-    assert rounded.methods == ("false_alarms_only",)
 
 
 @pytest.mark.parametrize("key", NUMERIC)
@@ -280,7 +285,8 @@ def test_copying_the_givens_into_the_boxes_earns_nothing(key):
     names = [part.name for part in question(key).parts if part.key not in question(key).givens]
     rates = {value for value in question(key).givens.values() if isinstance(value, float)}
     for copied in product(rates, repeat=len(names)):
-        assert score(key, **dict(zip(names, copied, strict=True))) == 0, copied
+        steps = score(key, **dict(zip(names, copied, strict=True))).steps
+        assert all(step.doubt or not step.earned for step in steps), copied
 
 
 def test_an_impossible_probability_does_not_follow_through():
@@ -290,7 +296,7 @@ def test_an_impossible_probability_does_not_follow_through():
 def test_a_fractional_count_may_go_to_either_whole_number_but_a_whole_one_may_not():
     asked = Question("H", "E", n=200, p=0.0537, h=0.9, f=0.0213).asks(x="alerts")  # 13.7
     assert [score_steps(asked, {"x": count}) for count in (12, 13, 14, 15)] == [0, 1, 1, 0]
-    assert score("ps3/customs", contraband_missed=89) == 0
+    assert score("ps3-0.2.0/customs", contraband_missed=89) == 0
 
 
 def test_feedback_points_to_the_first_step_that_went_wrong():
@@ -310,7 +316,8 @@ def test_no_numbers_break_the_scoring(key, numbers):
     assert 0 <= score(key, **answers) <= EXERCISES[key].points
 
 
-def test_givens_for_which_a_wrong_method_is_right_are_refused():
+def test_build_refuses_givens_for_which_a_wrong_method_is_right(monkeypatch):
+    monkeypatch.setenv("BAYESLAB_BUILD_CHECK", "1")
     asked = Question("H", "E", h=0.75, f=0.25).asks(x="negative_ratio")
     with pytest.raises(ValueError, match="Change one of the numbers"):
         score_steps(asked, {"x": 1 / 3}, [1])

@@ -2,12 +2,11 @@
 
 from math import log10
 
-from autograder.reference import FORMULAS, score_steps
+from autograder.reference import score_steps
+from bayeslab import bayes
 from bayeslab.checks import Question
 from bayeslab.checks.messages import Mark
 from bayeslab.checks.numbers import lines
-from bayeslab.formulas import parameters
-from bayeslab.quantities import QUANTITIES, translation
 
 
 def told(givens, **answers):
@@ -62,7 +61,7 @@ def test_a_student_is_told_why_nothing_follows_from_zero():
 
 def checked(**answers):
     asked = Question("ill", "positive", p=0.04, h=0.87, f=0.06)
-    return list(lines(asked.asks(**{key: key for key in answers}).parts, answers).values())
+    return list(lines(asked.asks(**{key: key for key in answers}), answers).values())
 
 
 def test_the_self_check_says_that_nothing_follows_from_zero():
@@ -70,16 +69,19 @@ def test_the_self_check_says_that_nothing_follows_from_zero():
     assert after.text.startswith("Your prior_odds is 0")
 
 
-def test_the_self_check_does_not_suggest_that_a_ratio_comes_from_the_prior():
-    _, ratio, after = checked(prior_odds=1, ratio=0.06 / 0.87, posterior_odds=0.06 / 0.87 / 24)
-    assert (ratio.mark, after.mark) == (Mark.WRONG, Mark.UNDECIDED)
+def test_after_a_slip_the_self_check_names_no_method_that_the_feedback_may_not():
+    ratio = 0.06 / 0.87
+    before, after, weight = checked(ratio=ratio, posterior_odds=ratio / 24, log_ratio=log10(ratio))
+    assert (before.mark, after.text) == (Mark.WRONG, "Rightly worked from your ratio.")
+    assert (weight.mark, "upside down" in weight.text) == (Mark.UNDECIDED, False)
 
 
-def test_each_quantity_names_every_step_that_the_grader_follows_it_from():
-    def before(key):
-        direct = parameters(FORMULAS[key]) if key in FORMULAS else ()
-        return {step for name in direct for step in (name, *before(name))}
-
-    for key, quantity in QUANTITIES.items():
-        if quantity.rests_on is not None:
-            assert set(quantity.rests_on) == before(key) & {*QUANTITIES, *translation.LABELS}, key
+def test_classic_confusions_are_named():
+    rates = {"p": 0.12, "h": 0.78, "f": 0.07}
+    (swapped,) = told(rates, posterior=bayes(0.93, 0.12, 0.22))
+    assert swapped.methods == ("sensitivity_for_specificity",)
+    (positive,) = told(rates, negative_predictive_value=bayes(0.78, 0.12, 0.07))
+    assert positive.methods == ("positive_value_for_negative",)
+    (no_prior,) = told(rates, posterior=0.78 / 0.1552)
+    assert no_prior.methods == ("prior_left_out",)
+    assert "100" not in no_prior.message

@@ -46,7 +46,8 @@ def test_unusable_givens_are_passed_over_in_grading_as_for_the_student(monkeypat
     assert {own.numbers_for(n)[1] for own in (plain, extended) for n in range(9)} == {0.5}
 
 
-def test_lists_are_refused_if_they_often_hide_a_wrong_method_from_a_secret_formula():
+def test_lists_are_refused_if_they_often_hide_a_wrong_method_from_a_secret_formula(monkeypatch):
+    monkeypatch.setenv("BAYESLAB_BUILD_CHECK", "1")
     doubled = Method("Doubled", "Squaring multiplies a number by itself.")
     area = Quantity("Area", Form.AMOUNT, lambda side: {doubled: 2 * side})
 

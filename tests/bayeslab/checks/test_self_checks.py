@@ -9,6 +9,7 @@ from bayeslab.checks.numbers import lines
 from bayeslab.rounding import is_rounded, is_same, round_to
 from bayeslab.working import Working
 from tests.support.problem_sets import (
+    EVER_SET,
     EXERCISES,
     FUNCTIONS,
     NUMERIC,
@@ -28,7 +29,7 @@ def shown(monkeypatch):
     def check(key, code="", kind="text/plain", **values):
         bundles = []
         monkeypatch.setattr("IPython.display.display", lambda bundle, raw: bundles.append(bundle))
-        assert EXERCISES[key].question.check(run(key, code, **values)) is None
+        assert EVER_SET[key].question.check(run(key, code, **values)) is None
         (bundle,) = bundles
         return bundle[kind]
 
@@ -66,8 +67,8 @@ def test_each_wrong_method_is_named_and_the_answer_is_not_shown(shown, key):
     [
         (0.95, "This is P(flagged | fraud), but the question asks for P(fraud | flagged)"),
         (4.54, "divide by 100"),
-        (7.7, "divide by 100"),
-        (0.045, "too few digits"),
+        (7.7, "a probability, from 0 to 1"),
+        (0.05, "too few digits"),
         ((0, 454), "A comma"),
         (-0.2, "a probability, from 0 to 1"),
         (None, "but this is None"),
@@ -86,6 +87,7 @@ def test_no_step_is_crossed_that_the_grader_credits(key):
     own = EXERCISES[key].question
     for asked in [own.draw(f"student {n}") for n in range(10)] if key in OWN else [own]:
         working = Working(FORMULAS, asked.givens)
+        close = [p.name for p in asked.parts if p.close_methods(working.value(p.key))]
         for slip in asked.parts:
             right = working.value(slip.key)
             wrong = [value for _, value in slip.wrong_values(right) if 0 < value != 1]
@@ -94,32 +96,33 @@ def test_no_step_is_crossed_that_the_grader_credits(key):
                 for figures in (3, 15):
                     answers = {name: round_to(value, figures) for name, value in exact.items()}
                     steps = score_steps(asked, answers).steps
-                    for line, step in zip(lines(asked.parts, answers).values(), steps, strict=True):
-                        assert line.mark is not Mark.WRONG or step.earned < 1, (answers, step)
+                    said = lines(asked, answers).values()
+                    for part, line, step in zip(asked.parts, said, steps, strict=True):
+                        # `build` warns of a method that is close to a secret value.
+                        if line.mark is Mark.WRONG and part.name not in close:
+                            assert step.earned < 1, (answers, step)
 
 
-def test_a_step_that_may_follow_from_a_wrong_one_is_left_undecided(shown):
-    answers = {"p_flagged": 0.02095, "p_fraud_given_flagged": 0.00095 / 0.02095}
-    assert "If this step uses your p_flagged" in shown("ps1/fraud", **answers)
+def test_a_step_that_follows_from_a_wrong_one_is_told_so_as_in_the_feedback(shown):
+    answers = {"p_flagged": 0.97, "p_fraud_given_flagged": 0.00095 / 0.97}
+    assert "Rightly worked from your p_flagged." in shown("ps1/fraud", **answers)
     assert shown("ps1/fraud", kind="text/html", **answers).count("✗") == 1
-    after_a_right_step = answers | {"p_flagged": 0.02093}
-    assert "If this step" not in shown("ps1/fraud", **after_a_right_step)
 
 
 def test_on_another_subject_no_letter_or_name_has_a_special_meaning():
     halved = Method("Halved", "E[X] is not H / 2.")
     area = Quantity("E[area]", Form.AMOUNT, lambda h, p: {halved: h * p / 2})
-    (part,) = parts = Question(h=30, p=7, specificity=2).asks(x=area).parts
-    assert part.label == "E[area]"
-    assert lines(parts, {"x": 105})["x"].text == "This matches “Halved”. E[X] is not H / 2."
+    asked = Question(h=30, p=7, specificity=2).asks(x=area)
+    assert asked.parts[0].label == "E[area]"
+    assert lines(asked, {"x": 105})["x"].text == "This matches “Halved”. E[X] is not H / 2."
 
 
 def test_a_wrong_method_can_be_added_to_one_of_the_courses_quantities():
     averaged = Method("Averaged", "This is halfway between P(H) and P(E | H).")
     asked = Question("ill", "positive", p=0.02, h=0.9, f=0.13).asks(x="posterior")
     asked.recognises(x=lambda p, h: {averaged: (p + h) / 2})
-    assert "between P(ill) and P(positive | ill)" in lines(asked.parts, {"x": 0.46})["x"].text
-    assert "Inverse fallacy" in lines(asked.parts, {"x": 0.9})["x"].text
+    assert "between P(ill) and P(positive | ill)" in lines(asked, {"x": 0.46})["x"].text
+    assert "Inverse fallacy" in lines(asked, {"x": 0.9})["x"].text
     assert score_steps(asked, {"x": 0.46}).steps[0].wrong_methods[0].name == "Averaged"
 
 
@@ -137,10 +140,10 @@ def test_only_what_is_known_to_be_right_gets_a_tick(shown):
     ("key", "slip", "words"),
     [
         ("ps1/winner", "p_spam_given_winner = bayes(0.3, 0.25, 0.01)", "likelihood swapped"),
-        ("ps2/forgery", "pigment_weight = 0.62 / 0.008", "Logarithm not taken"),
-        ("ps3/swab", "negative_predictive_value = 616 / 1552", "a different group"),
-        ("ps3/batteries", "weekly_cost = (3120 + 1840) * 6 + 160 * 340", "every alert"),
-        ("ps5/perimeter", "perimeter_ratio = 0.2898", "pdf, not cdf"),
+        ("ps2-0.2.0/forgery", "pigment_weight = 0.62 / 0.008", "Logarithm not taken"),
+        ("ps3-0.2.0/swab", "negative_predictive_value = 616 / 1552", "a different group"),
+        ("ps3-0.2.0/batteries", "weekly_cost = (3120 + 1840) * 6 + 160 * 340", "every alert"),
+        ("ps5-0.2.0/perimeter", "perimeter_ratio = 0.2898", "pdf, not cdf"),
     ],
 )
 def test_slips_that_the_chapters_invite_are_named(shown, key, slip, words):
@@ -148,7 +151,7 @@ def test_slips_that_the_chapters_invite_are_named(shown, key, slip, words):
 
 
 def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
-    message = shown("ps2/clot", negative_ratio=0.089, p_clot_given_negative=0.0154)
+    message = shown("ps2-0.2.0/clot", negative_ratio=0.089, p_clot_given_negative=0.0154)
     assert "If you rounded negative_ratio, keep three significant figures" in message
 
 

@@ -77,7 +77,7 @@ def test_a_check_moves_nothing_above_the_buttons_and_the_first_slip_is_named():
     widget.hint_button.click()
     assert widget.open_rows == [widget.rows[0], widget.rows[2]]
     widget.rows[0].box.value = str(STEPS.steps[0].methods["base_rate_only"])
-    assert f"{STEPS.steps[0].label}: This may be “Base rate only”" in widget.feedback.value
+    assert f"{STEPS.steps[0].label}: This matches “Base rate only”" in widget.feedback.value
 
 
 def test_a_problem_counts_once_and_not_after_its_solution_is_shown():
