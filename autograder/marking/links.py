@@ -7,11 +7,11 @@ import secrets
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from autograder.common.errors import CourseError
 from autograder.common.stored import Stored, stored_as
@@ -26,7 +26,7 @@ LONGEST_NAME = 60
 @dataclass
 class Links(Stored):
     tokens: dict[str, str] = field(default_factory=dict)  # by the marker's name
-    url: str = ""  # where `mark` last served them
+    url: str = ""  # where the links that were sent lead
     port: int | None = None
 
     def add(self, names: Sequence[str]) -> None:
@@ -80,6 +80,18 @@ def changing_links(course: Course) -> Iterator[Links]:
         with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
             file.write(links.to_json())
         Path(file.name).replace(path)
+
+
+@contextmanager
+def remembering(course: Course, url: str, port: int) -> Iterator[None]:
+    """Make this the links' address, unless another `mark` is serving them at theirs."""
+    with ExitStack() as serving:
+        with suppress(Timeout):
+            lock = FileLock(course.marker_links.with_name("serving.lock"), timeout=0)
+            serving.enter_context(lock)
+            with changing_links(course) as links:
+                links.url, links.port = url, port
+        yield
 
 
 def _tidied(name: str) -> str:

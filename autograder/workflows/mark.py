@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 import threading
 import webbrowser
+from contextlib import ExitStack
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.lock import exclusive
 from autograder.gradebook.regrading import graded_assignment
 from autograder.marking.address import Address
-from autograder.marking.links import changing_links, link, new_token, read_links
+from autograder.marking.links import Links, link, new_token, read_links, remembering
 from autograder.marking.refresh import refresh
 from autograder.marking.server import serve
 from autograder.marking.session import MarkingSession
@@ -29,16 +30,16 @@ def mark(course: Course, name: str, open_browser: bool = True, **address: Any) -
             raise CourseError(f"{name} has no graded cell, so there is nothing to mark.")
     links, token = read_links(course), new_token()
     listener = Address(**address).listen(links.port)
-    if links.tokens or address.get("url"):
-        with changing_links(course) as links:
-            links.url, links.port = listener.url, listener.port
+    is_chosen = address.get("url") is not None or address.get("port") is not None
     own = link(listener.url, token)
-    others = [f"  {marker}: {link(listener.url, each)}" for marker, each in links.tokens.items()]
-    lines = [f"Mark {name} at {own}", *others, "Each mark is saved at once. Ctrl-C stops."]
-    with tempfile.TemporaryDirectory() as private:
+    with tempfile.TemporaryDirectory() as private, ExitStack() as serving:
+        # A spare port, taken because the usual one is busy, must not move the links already sent.
+        if (links.tokens or address.get("url")) and (is_chosen or links.url in ("", listener.url)):
+            serving.enter_context(remembering(course, listener.url, listener.port))
+        lines = [f"Mark {name} at {own}", *_markers_links(read_links(course), listener.url)]
 
         def invite() -> None:
-            print("\n".join(lines), flush=True)
+            print(*lines, "Each mark is saved at once. Ctrl-C stops.", sep="\n", flush=True)
             if open_browser:
                 _open_in_browser(own, Path(private))
 
@@ -48,6 +49,16 @@ def mark(course: Course, name: str, open_browser: bool = True, **address: Any) -
         say(f"With a mark above its exercise's maximum: {listed(too_high)}.", attention=True)
     unmarked = sum(standing.unmarked for standing in standings)
     print(f"Feedback and reports are up to date, with {counted(unmarked, 'answer')} left to mark.")
+
+
+def _markers_links(links: Links, url: str) -> list[str]:
+    lines = [f"  {marker}: {link(url, token)}" for marker, token in links.tokens.items()]
+    if lines and links.url != url:
+        lines.append(
+            f"These links are for this run alone. The markers' usual ones lead to {links.url}. "
+            "To move those, give --port or --url while no other `mark` is running."
+        )
+    return lines
 
 
 def _open_in_browser(url: str, private: Path) -> None:

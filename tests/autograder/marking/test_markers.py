@@ -1,6 +1,7 @@
 """Named markers, their shares, and what the class report says of them."""
 
 import random
+import socket
 
 import pytest
 from bs4 import BeautifulSoup
@@ -16,7 +17,7 @@ from autograder.marking.session import MarkingSession
 from autograder.marking.shares import read_shares
 from autograder.model.course import Course
 from autograder.workflows import markers
-from tests.support.marking import Marker
+from tests.support.marking import Marker, serve_marking
 from tests.support.recorded import WHY, entries, mark_in_formgrader, record, result
 
 
@@ -134,6 +135,19 @@ def test_a_slip_is_explained_and_changes_nothing(course, monkeypatch, command, r
     assert done.exit_code == 1 and refusal in done.output
     assert read_links(course) == before
     assert course.marker_links.stat().st_mode & 0o077 == 0
+
+
+def test_a_second_mark_leaves_the_links_already_sent_as_they_are(course):
+    with serve_marking(course, "quiz"):
+        sent = markers.list_markers(course)
+        for port in (None, 0):
+            with serve_marking(course, "quiz", port=port):
+                assert markers.list_markers(course) == sent
+    with socket.create_server(("127.0.0.1", read_links(course).port)):
+        with serve_marking(course, "quiz", port=None):
+            assert markers.list_markers(course) == sent
+        with serve_marking(course, "quiz", port=0):
+            assert markers.list_markers(course) != sent, "the instructor chose another address"
 
 
 @pytest.mark.parametrize(
