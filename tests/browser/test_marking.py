@@ -9,14 +9,12 @@ from playwright.sync_api import expect
 
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
-from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from tests.support.accessibility import ACTIVE, assert_accessible, assert_inert
 from tests.support.marking import press, serve_marking, settle
-from tests.support.random_marking import mark_alone, mark_together
+from tests.support.random_marking import FREE, STUDENTS, mark_alone, mark_together, weighted
 from tests.support.recorded import (
     REDEFINED,
-    RUBRIC,
     SUM,
     WHY,
     coded,
@@ -32,9 +30,7 @@ from tests.support.recorded import (
     written,
 )
 
-STUDENTS = ("ada", "bob", "cyd")
-FREE = written("free", points=4, rubric=())
-QUIZ = quiz(coded(), written(), FREE)
+QUIZ = quiz(coded(), written(), written("free", points=4, rubric=()))
 SEEDS = range(int(os.environ.get("MARKING_SEEDS", 1)))
 
 
@@ -56,7 +52,7 @@ def course(served):
             book.db.connection().exec_driver_sql(f"DELETE FROM {table}")
         book.db.commit()
     shutil.rmtree(course.root / "roster", ignore_errors=True)
-    work = (result(s, of=QUIZ, prose=f"Essay {s.upper()}.") for s in STUDENTS)
+    work = (result(s, of=QUIZ, prose=f"Essay {s.upper()}.", code=s.upper()) for s in STUDENTS)
     record(course, *work, assignment=QUIZ)
     return course
 
@@ -244,12 +240,6 @@ def test_formgraders_marks_and_reopened_marks_are_in_view(marking, course):
     assert_accessible(marking)
 
 
-def reweight(course, points, first=RUBRIC[0].text):
-    """Save the quiz with `WHY` worth `points`, as `build` does."""
-    rubric = (RubricItem(first, points * 2 / 3), RubricItem(RUBRIC[1].text, points / 3))
-    record(course, assignment=quiz(coded(), written(points=points, rubric=rubric), FREE))
-
-
 def everyones(course):
     return {student: given for student in STUDENTS if (given := entries(course, student))}
 
@@ -275,7 +265,7 @@ def test_a_search_that_fails_marks_nobody_and_blocks_nothing(marking, course, te
     press(marking, "2")
     find(marking, text)
     press(marking, "Escape", "c", *"Back.", "Escape")
-    assert everyones(course) == {"bob": {FREE.key: StoredMark(2, comment="Back.")}}
+    assert everyones(course) == {"bob": {FREE: StoredMark(2, comment="Back.")}}
 
 
 def test_half_a_typed_score_is_not_saved(marking, course):
@@ -291,7 +281,7 @@ def test_half_a_typed_score_is_not_saved(marking, course):
 
 def test_a_mark_that_is_used_again_after_a_reweight_keeps_its_share(marking, course):
     give(course, "ada", WHY, by_rubric=True, items=(1, 2))
-    reweight(course, 6, first="Offers a remedy.")
+    record(course, assignment=weighted(6, first="Offers a remedy."))
     find(marking, "ada")
     press(marking, "o")
     assert entries(course)[WHY] == StoredMark(6)
@@ -301,7 +291,7 @@ def test_a_mark_that_is_used_again_after_a_reweight_keeps_its_share(marking, cou
 def test_a_score_is_out_of_the_points_that_were_on_screen(marking, course):
     find(marking, "ada")
     press(marking, "s", "2")
-    reweight(course, 6)
+    record(course, assignment=weighted(6))
     marking.evaluate("dispatchEvent(new Event('focus'))")
     settle(marking)
     press(marking, ".", "5", "Enter")

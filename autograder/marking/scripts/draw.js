@@ -1,7 +1,7 @@
 // Makes the page show the state. What is already right is left alone, so no click or focus is lost.
 
 import { isOverride, matchingLines, scoreOf } from "./edits.js";
-import { conflict, hasEditsAhead, isSameQuestion, isStalled, isUnsaved, mayEscape, shownMark, state } from "./state.js";
+import { conflict, hasEditsAhead, isLeavingQuestion, isSameQuestion, isStalled, isUnsaved, mayEscape, shownMark, state } from "./state.js";
 
 export const $ = (id) => document.getElementById(id);
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -32,6 +32,7 @@ export function draw() {
   main.classList.toggle("moving", state.moves.length > 0 && !conflict());
   drawMessages();
   if (!state.view) return;
+  main.classList.toggle("other-question", isLeavingQuestion());
   drawHeader(state.view);
   drawAnswer(state.view);
   drawMark(shownMark(), state.view);

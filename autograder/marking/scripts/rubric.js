@@ -1,13 +1,12 @@
 // The dialog in which a question's rubric is edited.
 
 import { $, figure, make } from "./draw.js";
-import { changeRubric, isSameQuestion, state } from "./state.js";
+import { changeRubric, isLeavingQuestion, state } from "./state.js";
 
 let shown; // the view that the dialog was filled from
 
 export function openEditor() {
-  const isLeaving = state.moves.some(({ request }) => !isSameQuestion(request, state.view ?? {}));
-  if (!state.view?.written || isLeaving) return;
+  if (!state.view?.written || isLeavingQuestion()) return;
   $("rubric").reset();
   fill("");
   $("editor").showModal();

@@ -36,6 +36,7 @@ function draftOf({ mark, version }) {
 export const isUnsaved = () => state.draft?.edits > state.draft?.savedEdits;
 export const hasEditsAhead = () => state.moves.some((move) => move.edits.length);
 export const isSameQuestion = (first, second) => `${first.question}` === `${second.question}`;
+export const isLeavingQuestion = () => state.moves.length > 0 && !isSameQuestion(state.moves.at(-1).request, state.view);
 const isStep = ({ request }) => ["next", "previous", "waiting"].includes(request.move);
 const isBlocked = () => isUnsaved() && Boolean(state.draft.refusal || conflict());
 const needsMarker = () => isBlocked() || Boolean(state.moves[0]?.refusal);
