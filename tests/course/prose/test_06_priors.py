@@ -135,7 +135,7 @@ def false_positives():
         "after-interval": [
             0.95, *rate.interval(0.95), 0.95, 400, 1_500, 0.9,
             0.95, *posterior_of(400, 1_500).interval(0.95),
-            0.9, 0.05, 0.05, 0.95, *posterior_of(400, 1_500).interval(0.9),
+            0.9, 0.05, 0.05, 0.95,
         ],
         "two-priors": [0.2, 2, 3, 200, 300, 0.5],
         "experiment": [N, K],
