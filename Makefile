@@ -16,7 +16,7 @@ lab: $(READY)
 # Direct tests of each stage, for a check in seconds.
 QUICK := $(addprefix tests/autograder/,common model repair/test_repairer.py scoring/test_choices.py \
 	scoring/test_true_reasons.py sandbox/test_wire.py test_stored_courses.py reports/test_publish.py \
-	$(addprefix execution/test_,planning.py runner.py workspace.py) \
+	$(addprefix execution/test_,planning.py session.py workspace.py) \
 	$(addprefix lms/test_,deadlines.py download.py sheet.py versions.py)) \
 	$(wildcard tests/bayeslab/test_*.py) tests/course/prose
 

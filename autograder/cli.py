@@ -38,6 +38,13 @@ _solutions = click.option(
     default=None,
     help="Put worked solutions in the feedback. The choice is remembered; at first it is no.",
 )
+_figures = click.option(
+    "--present-figures/--own-figures",
+    default=None,
+    help="Judge all work by the figures now in source/, or say that the earlier releases were "
+    "handed out, so that each copy is judged by its own. `grade` remembers it until the figures "
+    "change. Until you say, an exercise with other figures waits.",
+)
 _canvas = click.option(
     "--canvas",
     metavar="URL",
@@ -170,6 +177,7 @@ def site(folder: Path | None, preview: bool, unconfined: bool) -> None:
     metavar="NAME",
     help="One more installed package that students may import. It can be repeated.",
 )
+@_figures
 @_unconfined
 def gradescope(name: str, **options: Any) -> None:
     """Make an assignment's autograder zip for Gradescope."""
@@ -194,12 +202,7 @@ def gradescope(name: str, **options: Any) -> None:
     help="For each cell or test. It is remembered; at first it is 10.",
 )
 @click.option("--force", is_flag=True, help="Grade again what has not changed. Marks are kept.")
-@click.option(
-    "--present-figures/--own-figures",
-    default=None,
-    help="Judge all work by the figures now in source/, or each copy by those that it was "
-    "released with. It is remembered until the figures change; at first it is their own.",
-)
+@_figures
 @_solutions
 @_unconfined
 def grade(name: str, **options: Any) -> None:

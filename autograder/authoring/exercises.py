@@ -63,7 +63,10 @@ def _find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
         if cell.is_marked:
             graded_answers = [cell]
         else:  # a test that follows another tests the same answers
-            graded_answers = answers = [c for c in above if c.is_answer and c.is_code] or answers
+            code = [c for c in above if c.is_answer and c.is_code]
+            if code and not code[-1].is_marked:  # code that a person marks is an answer of its own
+                code = [c for c in code if not c.is_marked]
+            graded_answers = answers = code or answers
         solution, rubric = _split_rubric(
             notebook, cell, "\n\n".join(c.source for c in graded_answers)
         )

@@ -41,7 +41,7 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     from autograder.authoring.exercises import exercises_in, headings
     from autograder.authoring.generate import course_config, generate, ignored_names
     from autograder.authoring.student_files import student_files
-    from autograder.authoring.withholding import going_out
+    from autograder.authoring.withholding import going_out, named_by_tests
 
     config = course_config(course)
     generated = {path.stem: generate(course, config, path) for path in course.notebooks(name)}
@@ -67,13 +67,13 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
     ]
     out = going_out(folder, offered, (cell.given for cell in cells), listed, cells)
     withheld = [path for path in supplies if path not in out]
-    tests = "\n".join(cell.source for cell in cells if cell.is_test)
-    test_data = [path for path in withheld if path.suffix != ".py" and path.name in tests]
-    # A module is code, like the tests, so a correction to one applies to every edition.
-    data_files = (path for path in supplies if path in out and path.suffix != ".py")
-    data = {path.as_posix(): digest(folder, [folder / path]) for path in data_files}
+    test_data = named_by_tests(folder, withheld, cells)
+    digests = {path.as_posix(): digest(folder, [folder / path]) for path in supplies if path in out}
+    modules = {path: each for path, each in digests.items() if path.endswith(".py")}
+    data = {path: each for path, each in digests.items() if path not in modules}
     for notebook in notebooks:
-        notebook.metadata[STAMP] = stamp({cell.id: cell.released for cell in notebook.cells}, data)
+        released_cells = {cell.id: cell.released for cell in notebook.cells}
+        notebook.metadata[STAMP] = stamp(released_cells, data, modules)
     texts = (cell.released for cell in notebooks[0].cells if cell.cell_type == "markdown")
     assignment = Assignment(
         name=name,
@@ -83,6 +83,7 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
         notebooks=notebooks,
         scoring=SCORING_VERSION,
         data=data,
+        modules=modules,
         exercises=exercises_in(notebooks),
         withheld=tuple(path.as_posix() for path in withheld),
         test_data=tuple(path.as_posix() for path in test_data),

@@ -33,7 +33,7 @@ def check_scores(job: Job, release: Files) -> bool:
             reasons = " ".join(note.text for note in result.notes)
             raise CourseError(f"{assignment.name} could not be graded as a submission: {reasons}")
     model_score, blank_score = (
-        sum(each.score or 0 for each in results[name].exercises) for name in ("model", "blank")
+        sum(each.offered or 0 for each in results[name].exercises) for name in ("model", "blank")
     )
     if job.unisolated == "all" and model_score <= blank_score:
         return False
@@ -53,16 +53,17 @@ def check_scores(job: Job, release: Files) -> bool:
                 f"{where}: the test gives {offered:g} points, but the cell is worth 0. "
                 "Set its points in the Create Assignment panel."
             )
-        if not exercise.written and abs((full.score or 0) - exercise.points) > 1e-6:
+        if full.is_below(exercise.points - 1e-6) and not exercise.written:
             raise CourseError(
-                f"{where}: the model solution scores {full.score:g} of {exercise.points:g} when "
-                f"graded as a submission. {full.problem} Make the test give one result each time."
+                f"{where}: the model solution scores {full.offered:g} of {exercise.points:g} "
+                f"when graded as a submission. {full.problem} "
+                "Make the test give one result each time."
             )
-        if empty.score:
+        if empty.offered:
             raise CourseError(
-                f"{where}: a blank notebook scores {empty.score:g}, not 0. Mark the answer's cell "
-                "as an answer, keep all of the solution between its BEGIN and END lines, and make "
-                "sure that the test uses it."
+                f"{where}: a blank notebook scores {empty.offered:g}, not 0. Mark the answer's "
+                "cell as an answer, keep all of the solution between its BEGIN and END lines, and "
+                "make sure that the test uses it."
             )
     return True
 

@@ -55,6 +55,20 @@ def going_out(
         out |= more
 
 
+def named_by_tests(folder: Path, files: Sequence[Path], cells: Sequence[SourceCell]) -> list[Path]:
+    """Those of the `files` that a test or its modules name, or whose folder they do."""
+    tests = [cell.source for cell in cells if cell.is_test]
+    found: set[Path] = set()
+    while True:
+        code = ((folder / f).read_text("utf-8", "replace") for f in found if f.suffix == ".py")
+        text = "\n".join([*tests, *code])
+        named = words(text)
+        more = _mentioned(files, text) | {f for f in files if f.parts[1:] and f.parts[0] in named}
+        if more <= found:
+            return sorted(found)
+        found |= more
+
+
 def _names(text: str, file: Path) -> bool:
     """Whether the text has the file's whole path. One with no ending must be in quotes."""
     if file.name not in text:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from autograder.execution.notebook_run import NotebookRun
+from autograder.execution.first_run import NotebookRun
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.results import ExerciseResult
 from autograder.repair.actions import RunTest
@@ -111,7 +111,7 @@ def _test_outputs(test: SourceCell, result: ExerciseResult) -> list[Any]:
         *(f"{s.label}: {s.message}" for s in result.steps if s.message),
     ]
     text = "\n".join(filter(None, reasons))
-    points = result.automatic if result.held else result.score
+    points = result.offered
     if not points and test.points:
         return [_error("No credit", text)]
     score: dict[str, Any] = {

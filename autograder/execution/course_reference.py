@@ -2,16 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from importlib.machinery import SOURCE_SUFFIXES, FileFinder, ModuleSpec, SourceFileLoader
+from importlib.machinery import SOURCE_SUFFIXES, FileFinder, ModuleSpec
 from pathlib import Path
-from typing import NoReturn
 
-
-class _Uncached(SourceFileLoader):
-    """Cached bytecode goes by a file's size and its time in seconds, so it can miss an edit."""
-
-    def path_stats(self, path: str) -> NoReturn:
-        raise OSError
+from autograder.execution.helper_modules import UncachedLoader
 
 
 def import_reference(reference: Path, source: Path) -> None:
@@ -23,7 +17,7 @@ def import_reference(reference: Path, source: Path) -> None:
             if name.partition(".")[0] != reference.name:
                 return None
             folders = map(str, path or (source, reference.parent))
-            finders = (FileFinder(folder, (_Uncached, SOURCE_SUFFIXES)) for folder in folders)
+            finders = (FileFinder(folder, (UncachedLoader, SOURCE_SUFFIXES)) for folder in folders)
             return next(filter(None, (finder.find_spec(name) for finder in finders)), None)
 
     sys.meta_path.insert(0, Finder)

@@ -1,28 +1,29 @@
 """Turning a notebook's run into results, in words that give away no hidden test."""
 
-import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from autograder.execution.missing_modules import missing_module, reason_to_hold
-from autograder.execution.notebook_run import NotebookRun
+from autograder.execution.first_run import NotebookRun
+from autograder.execution.obstacles import obstacle_to
 from autograder.execution.own_numbers import own_numbers
 from autograder.execution.planning import GradingPlan
+from autograder.execution.second_run import disagreement
+from autograder.execution.testing import TestRun
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.results import ExerciseResult, Note, Score
+from autograder.repair.answers import Answer
 from autograder.repair.cells import MatchedCell
 from autograder.repair.repairer import Repaired
 from autograder.repair.written import written_text
 from autograder.sandbox import limits
+from autograder.sandbox.outside.bridge import builtin_kind
 from autograder.sandbox.outside.connection import CellRun
-from autograder.sandbox.outside.watchdog import TIMED_OUT
 
 _LONGEST_ANSWER = 100_000
 _MOST_NOTES = 10
 _MOST_LATER = 5
 _NO_ANSWER = "No answer was given."
 _DEFINED_AGAIN = "This answer lost points, and a later cell defines it again."
-_CHANGED_A_GIVEN = "This code changes a value from a set-up cell, which the test may forbid."
 _RUN_EARLY = "This answer lost points, and relies on a later cell, which was run first."
 _CAUSES = {
     "SystemExit": "It tried to exit Python.",
@@ -34,14 +35,26 @@ _CAUSES = {
 
 
 def exercise_results(
-    source: SourceNotebook, plan: GradingPlan, repaired: Repaired, run: NotebookRun, in_files: str
+    source: SourceNotebook,
+    plan: GradingPlan,
+    repaired: Repaired,
+    run: NotebookRun,
+    second: Mapping[int, TestRun],
+    in_files: str,
 ) -> Iterator[ExerciseResult]:
-    """`in_files` is code from the student's modules: the answer, where no cell holds one."""
+    """Each exercise's result, from the first `run` and the `second`.
+
+    `in_files` is code from the student's modules: the answer, where no cell holds one.
+    """
     for index, cell in enumerate(source.cells):
         if cell.is_marked:
             yield _written(source, cell, repaired.written[index])
         elif cell.is_test:
             result = _tested(source.name, index, plan, repaired, run, in_files)
+            test, first = plan.tests[index], run.tests[index]
+            doubts = [first.doubt(test), disagreement(test, first, second.get(index))]
+            for doubt in dict.fromkeys([*doubts, *(step.doubt for step in result.steps)]):
+                result = result.held_for(doubt) if doubt else result
             if type(value := run.tests[index].value) is Score and value.drawn:
                 result = replace(result, own_numbers=own_numbers(value.drawn, source.cells[:index]))
             yield result
@@ -58,7 +71,7 @@ def running_notes(plan: GradingPlan, repaired: Repaired, run: NotebookRun) -> li
     notes = []
     for cell, each in run.cells.items():
         if each.lost:
-            notes.append(Note(f"{_name(cell)} {each.lost}. The rest was graded without it."))
+            notes.append(Note(f"{_name(cell)} {each.lost}. The rest was graded."))
         if each.cut:
             text = f"{_name(cell)} printed too much: its output was cut at {limits.PRINTED:,}"
             notes.append(Note(f"{text} characters."))
@@ -103,31 +116,32 @@ def _tested(
     runs = [run.cells[cell] for cell in cells if cell in run.cells]
     code = _shortened("\n\n".join(cell.code.strip() for cell in cells).strip() or in_files)
     points = planned.cell.points
-    score = min(test.score(planned), points)
+    score = test.score(planned)
     steps = test.value.steps if type(test.value) is Score and not test.lost else ()
     result = ExerciseResult(notebook, planned.cell.grade_id, score, code, True, steps=steps)
-    for doubt in dict.fromkeys(step.doubt for step in steps if step.doubt):
-        result = result.held_for(doubt)
-    if score and test.changed_a_given:
-        return result.held_for(_CHANGED_A_GIVEN)
     if score == points and test.error is None:
         return result
     if not code and score == 0 and not test.lost:
         return replace(result, problem=_NO_ANSWER, steps=())
     faults = [f"Your code {fault}" for each in runs if (fault := cell_fault(each))]
-    result = replace(
-        result,
-        problem=" ".join(dict.fromkeys([*faults[:2], _test_fault(plan, run, index)])).strip(),
-        timed_out=any(why.startswith(TIMED_OUT) for why in (test.lost, *(r.lost for r in runs))),
-    )
-    if score < points and (package := missing_module(run, index, cells)):
-        result = replace(result, missing_module=package).held_for(reason_to_hold(package))
+    problem = " ".join(dict.fromkeys([*faults[:2], _test_fault(plan, run, index)]))
+    result = replace(result, problem=problem.strip())
+    if score == points:
+        return result
+    if obstacle := obstacle_to(run, index, [*cells, *_down_to_test(answer, repaired)]):
+        result = replace(result, missing_module=obstacle.module).held_for(obstacle.reason)
     early = [n.supplier for n in run.needed if n.answer is answer]
     early_cells = [cell for cell in early if isinstance(cell, MatchedCell) and cell.edited]
-    if score < points and (later := answer.later or early_cells):
+    if later := answer.later or early_cells:
         result = replace(result, later=tuple(_shortened(c.code) for c in later[-_MOST_LATER:]))
         result = result.held_for(_DEFINED_AGAIN if answer.later else _RUN_EARLY)
     return result
+
+
+def _down_to_test(answer: Answer, repaired: Repaired) -> list[MatchedCell]:
+    """The cells from the answer's first down to its test."""
+    places = [n for n, c in enumerate(repaired.cells) if c in answer.parts or c is answer.last]
+    return repaired.cells[places[0] : places[-1] + 1] if places else []
 
 
 def _name(cell: MatchedCell) -> str:
@@ -161,7 +175,7 @@ def _test_fault(plan: GradingPlan, run: NotebookRun, index: int) -> str:
     is_visible = line and line in map(str.strip, cell.released.splitlines())
     check = f"the check `{line}`" if is_visible else "a hidden test"
     # Only the built-in class is named: an error's own name and message could hold hidden inputs.
-    kind = next(k for k in type(error).__mro__ if vars(builtins).get(k.__name__) is k).__name__
+    kind = builtin_kind(error)
     if hasattr(error, "__origin__"):  # it came from the worker
         return f"Your code raised {kind} in {check}. {_CAUSES.get(kind, '')}".strip()
     if isinstance(error, AssertionError):

@@ -35,8 +35,11 @@ class Fingerprint(NamedTuple):
         )
         reference = digest(ours, ours.glob("*.py")) + digest(library, shared)
         reference += digest(job.course.root, job.course.reference_files())
-        tests = job.assignment.digest + "+present" * job.assignment.present_figures
-        tests += sha256(repr(job.unisolated).encode()).hexdigest() if job.unisolated else ""
+        assignment = job.assignment
+        declared = assignment.present_figures, assignment.handed_out, job.unisolated
+        tests = assignment.digest
+        if any(declared):
+            tests += sha256(repr(declared).encode()).hexdigest()
         return cls("", tests, reference, f"{job.seconds:g},{job.confined}", str(SCORING_VERSION))
 
     @classmethod

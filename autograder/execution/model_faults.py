@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
 from autograder.execution.tasks import UNISOLATED_RISK, Job
-from autograder.execution.testing import TestRun, as_points
+from autograder.execution.testing import TestRun
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.packages import INSTRUCTORS_PACKAGES
 from autograder.model.settings import how_to_set, read_settings
 from autograder.sandbox.outside.connection import CellError
+from autograder.sandbox.outside.watchdog import TIMED_OUT
 
 _CORRECT = "Correct the solution or the test."
 
@@ -59,15 +60,21 @@ def _held_back_in(job: Job, kind: str, message: str) -> str:
 def wrong_score(cell: SourceCell, run: TestRun) -> str:
     """For a test that ran without an error."""
     if run.lost:
-        return f"during this test the model solution {run.lost}."
+        return f"during this test the model solution {run.lost}. {over_limit(run.lost)}"
     steps = getattr(run.value, "steps", ())
     reasons = "".join(f" {s.label}: {s.message}" for s in steps if s.earned < s.possible)
-    points = as_points(run.value)
-    given = repr(run.value) if points is None else f"{points:g}"
+    given = f"{run.value:g}" if isinstance(run.value, float) else run.value
     return (
         f"the test gives the model solution {given}, but the cell is worth "
         f"{cell.points:g}.{reasons} Correct the solution, the test or the cell's points."
     )
+
+
+def over_limit(lost: str) -> str:
+    """The way through, where the model solution lost its worker."""
+    if lost.startswith(TIMED_OUT):
+        return "Make it quicker, or divide it among several cells: each has that limit."
+    return "Change it, since no setting allows that."
 
 
 def failed_check(cell: SourceCell, run: TestRun) -> str:
@@ -83,7 +90,7 @@ def remedy(job: Job, cell: SourceCell, run: TestRun) -> str:
     if advice := file_remedy(job, type(run.error).__name__, str(run.error)):
         return advice
     if is_listed:
-        return f"{_CORRECT} If it uses what an earlier test defines, list that one too."
+        return _CORRECT
     return (
         f"{_CORRECT} If the assignment has no model solution, or passes only in JupyterLab, "
         + _how_to_list(job, "all")
@@ -97,22 +104,15 @@ def refused_comparison(kind: str) -> str:
     )
 
 
-def always_passes(cell: SourceCell, line: int, kind: str) -> str:
-    return (
-        f"{_line(cell, line)}, would always pass. The student's code has only a copy of that "
-        f"{kind}, which is too large or of a kind that is not shared, so no change to it shows."
-    )
+def cannot_run_isolated(notebook: SourceNotebook, test: SourceCell, why: str) -> str:
+    text = f"the test passes beside the student's code, but cannot run isolated: {why}"
+    return str(in_cell(notebook, test, text))
 
 
-def needs_listing(job: Job, notebook: str, obstacles: Mapping[str, str]) -> str:
+def needs_listing(job: Job, obstacles: Mapping[str, str]) -> str:
     """`obstacles` says, for each test that passes only in the worker, why."""
-    lines = (
-        f"{notebook}.ipynb, cell {test}: the test passes beside the student's code, but cannot run "
-        f"isolated: {why}"
-        for test, why in obstacles.items()
-    )
     advice = _how_to_list(job, list(dict.fromkeys([*job.unisolated, *obstacles])))
-    return "\n".join([*lines, f"Rewrite that, or {advice}"])
+    return "\n".join([*obstacles.values(), f"Rewrite that, or {advice}"])
 
 
 def _how_to_list(job: Job, tests: str | list[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, groupby, takewhile
 
 from autograder.common.words import counted, printable
-from autograder.execution.notebook_run import NotebookRun
+from autograder.execution.first_run import NotebookRun
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.model.results import ExerciseResult, Output
 from autograder.repair.answers import Answer

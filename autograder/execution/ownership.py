@@ -8,8 +8,7 @@ from types import CodeType
 
 from autograder.common.python_code import global_names, words
 from autograder.execution import model_faults as faults
-from autograder.execution.containment import quietly
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.execution.source_code import Statement, statements
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.sandbox.outside.connection import CellError
@@ -21,11 +20,12 @@ _ACT_WITHOUT_BINDING = {"seed", "sys", "*"}  # a statement with one of these may
 class Ownership:
     """Give it the cells in order. Its attributes then hold for the next test."""
 
-    def __init__(self, notebook: SourceNotebook, runner: NotebookRunner, has_judge: bool) -> None:
+    def __init__(self, notebook: SourceNotebook, session: WorkerSession, has_judge: bool) -> None:
         """`has_judge` is false if every test runs in the worker, so the judge runs no set-up."""
-        self._notebook, self._runner, self._has_judge = notebook, runner, has_judge
+        self._notebook, self._session, self._has_judge = notebook, session, has_judge
         cells = [cell for cell in notebook.cells if cell.is_code]
         self._in_answers = {n for c in cells if c.is_answer for n in global_names(c.source)}
+        self._chosen_imports = _imported_only_for_tests(cells)
         self._contents: dict[str, str] = {}  # of each of the worker's names, if it is plain data
         self.tested = _words_that_tests_depend_on(cells)
         self.students: set[str] = set()
@@ -44,9 +44,11 @@ class Ownership:
         changed = self.run_in_worker(cell)
         found = statements(cell.source)
         imports = [statement for statement in found if statement.modules]
+        chosen = {name for each in imports for name in each.binds} & self._chosen_imports
         failed = self._run_in_judge(index, [s for s in imports if _affects(s, self.tested)])
         assigned = {name for statement in found for name in statement.binds} & self._contents.keys()
         names = (changed | assigned) - {name for statement in imports for name in statement.binds}
+        assigned, names = assigned | chosen, names | chosen
         self.give_to_student(names | _imported_by(failed))
         self.in_latest_answer |= names
         self.asked[index] = assigned & names & (self.tested | words(cell.released))
@@ -64,7 +66,7 @@ class Ownership:
         failed = self._run_in_judge(index, wanted)
         self.students -= {name for s in wanted if s not in failed for name in s.binds}
         self.give_to_student(_imported_by(failed))
-        namespace = self._runner.namespace
+        namespace = self._session.namespace
         self.give_to_student(
             {
                 name
@@ -77,35 +79,33 @@ class Ownership:
 
     def run_in_worker(self, cell: SourceCell) -> set[str]:
         """Run the source's version of a cell, and return the names that it bound or changed."""
-        runner = self._runner
-        before = runner.bridge().connection.ask("survey")
-        run = runner.run(cell.source)
+        session = self._session
+        before = session.bridge().connection.ask("survey")
+        run = session.run(cell.source)
         if run.lost:
-            raise faults.in_cell(self._notebook, cell, f"the model solution {run.lost}.")
+            text = f"the model solution {run.lost}. {faults.over_limit(run.lost)}"
+            raise faults.in_cell(self._notebook, cell, text)
         self.last_error = run.error
         if run.error and not self.first_error:
             self.first_error = cell, run.error
-        runner.workspace.allow_changes_so_far()
-        after = runner.bridge().connection.ask("survey")
+        session.workspace.allow_changes_so_far()
+        after = session.bridge().connection.ask("survey")
         self._contents = {name: content for name, (_, _, content) in after.items()}
         return {name for name, state in after.items() if state != before.get(name)}
 
     def give_to_student(self, names: set[str]) -> None:
         self.students |= names
         for name in names:
-            self._runner.namespace.pop(name, None)
+            self._session.namespace.pop(name, None)
 
     def _run_in_judge(self, index: int, candidates: list[Statement]) -> list[Statement]:
         """Keep the statements that run, and return those that cannot do without the student."""
         failed = []
         for statement in candidates if self._has_judge else ():
-            try:
-                with quietly():
-                    exec(statement.code, self._runner.namespace)
-            except Exception:
-                failed.append(statement)
-            else:
+            if self._session.run_in_judge(statement.code):
                 self.trusted.setdefault(index, []).append(statement.code)
+            else:
+                failed.append(statement)
         return failed
 
 
@@ -116,6 +116,16 @@ def _words_that_tests_depend_on(cells: list[SourceCell]) -> set[str]:
     while more := [s for s in setup if _affects(s, found) and s.words - found]:
         found = found.union(*(statement.words for statement in more))
     return found
+
+
+def _imported_only_for_tests(cells: list[SourceCell]) -> set[str]:
+    """Names that the model's answers import but never use. Choosing those is the exercise."""
+    answers = [statement for c in cells if c.is_answer for statement in statements(c.source)]
+    imported = {name for statement in answers if statement.modules for name in statement.binds}
+    used = {word for statement in answers if not statement.modules for word in statement.words}
+    others = (cell.released if cell.is_answer else cell.source for cell in cells)
+    given = {name for code in others for statement in statements(code) for name in statement.binds}
+    return imported - used - given - {"*"}
 
 
 def _affects(statement: Statement, names: set[str]) -> bool:

@@ -5,26 +5,29 @@ import builtins
 import os
 from dataclasses import dataclass, replace
 from types import CodeType
-from typing import Any
 
 from autograder.common.errors import CourseError
-from autograder.common.python_code import IMPORTS, global_names, imports, parse_whole, words
+from autograder.common.python_code import (
+    IMPORTS,
+    bound_by,
+    global_names,
+    imports,
+    parse,
+    parse_whole,
+    words,
+)
 from autograder.execution import model_faults as faults
-from autograder.execution.copy_checks import CopyChecks
 from autograder.execution.helper_modules import module_names
 from autograder.execution.ownership import Ownership
-from autograder.execution.runner import NotebookRunner
-from autograder.execution.source_code import import_what_it_may_patch, statements
+from autograder.execution.session import WorkerSession
+from autograder.execution.source_code import imports_of_what_it_may_patch, statements
 from autograder.execution.tasks import Job
 from autograder.execution.testing import (
     JudgeCode,
     TestPlan,
     TestRun,
-    as_points,
     compile_test,
-    is_truth,
     run_test,
-    unchanged,
 )
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.sandbox.wire.patches import patchable
@@ -40,26 +43,39 @@ class GradingPlan:
     tests: dict[int, TestPlan]
     trusted: dict[int, list[CodeType]]  # the statements that the judge runs too, for later tests
     asked: dict[int, set[str]]  # the names that an answer must define
+    unproven: frozenset[str]  # the ids of the tests that the model solution did not pass
+
+
+class NeedsListing(CourseError):
+    """Some tests pass only in the worker. `obstacles` says why, by each one's id."""
+
+    def __init__(self, job: Job, obstacles: dict[str, str]) -> None:
+        super().__init__(faults.needs_listing(job, obstacles))
+        self.obstacles = obstacles
 
 
 class Planner:
-    def __init__(self, notebook: SourceNotebook, runner: NotebookRunner, job: Job) -> None:
-        self._job, self._notebook, self._runner = job, notebook, runner
+    def __init__(
+        self, notebook: SourceNotebook, session: WorkerSession, job: Job, is_earlier: bool = False
+    ) -> None:
+        """With `is_earlier` figures, the model solution need not pass today's tests."""
+        self._is_earlier = is_earlier
+        self._job, self._notebook, self._session = job, notebook, session
         self._code = {i: cell for i, cell in enumerate(notebook.cells) if cell.is_code}
         cells = self._code.values()
         self._judge_runs_tests = any(c.is_test and not job.is_unisolated(c) for c in cells)
-        self._names = Ownership(notebook, runner, self._judge_runs_tests)
+        self._names = Ownership(notebook, session, self._judge_runs_tests)
         self._in_worker = {n for c in cells if not c.is_test for n in global_names(c.source)}
         found = (statement for cell in cells for statement in statements(cell.source))
         self._in_imports = {word for s in found if s.modules for word in s.words}
         self._test_imports: dict[str, str] = {}  # those that ran in the judge, by bound name
         self._obstacles: dict[str, str] = {}  # why each of these tests cannot run isolated
-        self._copy_checks = CopyChecks(runner)
+        self._unproven: set[str] = set()
         self._tests: dict[int, TestPlan] = {}
 
     def plan(self) -> GradingPlan:
         os.environ[_MODEL_RUN] = "1"
-        self._runner.run(f"__import__('os').environ['{_MODEL_RUN}'] = '1'")
+        self._session.run(f"__import__('os').environ['{_MODEL_RUN}'] = '1'")
         try:
             self._plan_cells()
         except CourseError:
@@ -68,8 +84,9 @@ class Planner:
         finally:
             os.environ.pop(_MODEL_RUN, None)
         if self._obstacles:
-            raise CourseError(faults.needs_listing(self._job, self._notebook.name, self._obstacles))
-        return GradingPlan(self._tests, self._names.trusted, self._names.asked)
+            raise NeedsListing(self._job, self._obstacles)
+        names = self._names
+        return GradingPlan(self._tests, names.trusted, names.asked, frozenset(self._unproven))
 
     def _plan_cells(self) -> None:
         was_tested = False  # the latest answer
@@ -94,15 +111,15 @@ class Planner:
             raise faults.in_cell(self._notebook, cell, text)
 
     def _plan_test(self, index: int, cell: SourceCell) -> None:
-        self._runner.run("\n".join(each.statement for each in imports(cell.released)))
+        self._session.run("\n".join(each.statement for each in imports(cell.released)))
         self._names.trusted[index] = [s.code for s in statements(cell.source) if s.is_definition]
         if self._job.is_unisolated(cell):
             self._plan_in_worker(index, cell)
         elif obstacle := self._plan_in_judge(index, cell):
             # Listing it under [unisolated] is advised only if it passes in the worker.
-            self._runner.replace_worker()
+            self._session.replace_worker()
             self._plan_in_worker(index, cell, obstacle)
-            self._obstacles[cell.grade_id] = obstacle
+            self._note_obstacle(cell, obstacle)
         self._names.first_error = None
 
     def _plan_in_judge(self, index: int, cell: SourceCell) -> str:
@@ -113,7 +130,8 @@ class Planner:
         except SyntaxError as error:
             return f"line {error.lineno} is not plain Python ({error.msg}). It can use no magics."
         mentioned, students = words(cell.source), self._names.students
-        import_what_it_may_patch(cell.source)
+        for each in imports_of_what_it_may_patch(cell.source):
+            self._session.run_in_judge(each)
         code = JudgeCode(
             body,
             final,
@@ -121,30 +139,23 @@ class Planner:
             push=sorted(mentioned & {*self._in_worker, *vars(builtins)}),
             patchable=patchable(self._names.tested | self._in_imports),
         )
-        body, final = compile_test(self._copy_checks.watch(tree, students), cell.source)
-        watched = replace(code, body=body, final=final)
-        plan = TestPlan(cell, self._names.to_fetch(), watched, imports)
+        plan = TestPlan(cell, self._names.to_fetch(), code, imports)
         run = self._run_test(plan)
-        means: Any = "points" if as_points(run.value) is not None else "nothing"
-        plan = replace(plan, in_judge=code, final_means="passed" if is_truth(run.value) else means)
+        bridge = self._session.bridge()
+        if run.is_full_marks(plan) or self._is_earlier:
+            self._keep(index, replace(plan, allowed=bridge.operations), run)
+            return ""
         if run.error is not None and not run.lost:
-            kind = self._runner.bridge().refused_comparison
+            kind = bridge.refused_comparison
             return faults.refused_comparison(kind) if kind else faults.failed_check(cell, run)
-        if not _is_full_marks(plan, run):
-            if type(run.value) in (int, float) and not run.lost:  # it may catch its own failures
-                return f"it gives the model solution {run.value!r} of {cell.points:g} points."
-            raise self._fault(cell, faults.wrong_score(cell, run))
-        if self._copy_checks.found:
-            return faults.always_passes(cell, *self._copy_checks.found)
-        read = (self._copy_checks.read & self._in_worker) - students
-        givens = unchanged(self._runner, tuple(sorted(read))) if read else ()
-        self._tests[index] = replace(plan, allowed=self._runner.bridge().operations, givens=givens)
-        return ""
+        if type(run.value) is float and not run.lost:  # it may catch its own failures
+            return f"it gives the model solution {run.value:g} of {cell.points:g} points."
+        raise self._fault(cell, faults.wrong_score(cell, run))
 
     def _without_student_imports(self, cell: SourceCell) -> tuple[str, ast.Module]:
         """The test's imports of modules that students finish, for the worker, and the rest."""
         tree = parse_whole(cell.source)
-        modules = module_names(self._runner.workspace.student_files)
+        modules = module_names(self._session.workspace.student_files)
         imports = []
         for node in [node for node in tree.body if isinstance(node, IMPORTS)]:
             (statement,) = statements(text := ast.unparse(node))
@@ -164,20 +175,40 @@ class Planner:
         definitions = tuple(self._names.trusted[index]) if self._judge_runs_tests else ()
         plan = TestPlan(cell, self._names.to_fetch(), None, imports, definitions)
         run = self._run_test(plan)
-        self._tests[index] = replace(plan, allowed=set())
-        if _is_full_marks(plan, run):
+        self._keep(index, replace(plan, allowed=set()), run)
+        if run.is_full_marks(plan) or self._is_earlier:
             return
         # Under "all" there need be no model solution. `build` checks any that there is.
         if self._job.unisolated == "all" and not self._lacks_file():
             return
         if run.error is None or run.lost:
             raise self._fault(cell, faults.wrong_score(cell, run))
+        if supplier := self._isolated_test_that_sets(run.error, index):
+            if obstacle:
+                self._note_obstacle(cell, obstacle)
+            self._note_obstacle(supplier, f"it sets a name that {cell.grade_id} uses there.")
         problem = obstacle or faults.failed_check(cell, run)
         raise self._fault(cell, f"{problem} {faults.remedy(self._job, cell, run)}")
 
+    def _keep(self, index: int, plan: TestPlan, model: TestRun) -> None:
+        if model.is_full_marks(plan):
+            self._tests[index] = replace(plan, ending=model.ending)
+        else:
+            self._tests[index] = plan
+            self._unproven.add(plan.cell.grade_id)
+
+    def _note_obstacle(self, test: SourceCell, why: str) -> None:
+        self._obstacles[test.grade_id] = faults.cannot_run_isolated(self._notebook, test, why)
+
+    def _isolated_test_that_sets(self, error: BaseException, index: int) -> SourceCell | None:
+        """The test above, if any, that sets the name which a test in the worker lacked."""
+        name = error.name if isinstance(error, NameError) else None
+        above = (test for place, test in self._tests.items() if place < index and test.in_judge)
+        return next((t.cell for t in above if name in bound_by(parse(t.cell.source))), None)
+
     def _run_test(self, plan: TestPlan) -> TestRun:
-        run = run_test(self._runner, plan)
-        self._runner.workspace.allow_changes_so_far()
+        run = run_test(self._session, plan)
+        self._session.workspace.allow_changes_so_far()
         return run
 
     def _lacks_file(self) -> bool:
@@ -190,7 +221,3 @@ class Planner:
             cell, error = self._names.first_error
             return faults.in_cell(self._notebook, cell, faults.cell_error(self._job, error))
         return faults.in_cell(self._notebook, test, text)
-
-
-def _is_full_marks(plan: TestPlan, run: TestRun) -> bool:
-    return run.error is None and not run.lost and abs(run.score(plan) - plan.cell.points) <= 1e-6

@@ -20,13 +20,13 @@ _QUEUED = 4  # tasks for each judge, so that it never waits for the next
 _BATCH_SECONDS = 0.1  # the longest that a result waits for others to be stored with
 
 
-class _Judge:
+class _JudgeProcess:
     def __init__(self, job: Job, core: int | None) -> None:
         inherited = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
         self.link, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.judge", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", f"{__package__}.judge_process", str(theirs.fileno())],
                 env=inherited | GRADING_ENVIRONMENT,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
@@ -105,7 +105,7 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[li
     cores = available_cores()
     count = min(jobs or len(cores), len(tasks))
     # A judge and its worker never run at once, so with no core to spare they are pinned to one.
-    judges = [_Judge(job, cores[n] if count == len(cores) else None) for n in range(count)]
+    judges = [_JudgeProcess(job, cores[n] if count == len(cores) else None) for n in range(count)]
     due = time.monotonic()
     try:
         while pending or any(judge.tasks for judge in judges):
@@ -127,7 +127,7 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[li
                     if not judge.is_ready:
                         raise CourseError("A judge could not start. Its error is above.") from None
                     judge.close()
-                    judges[judges.index(judge)] = _Judge(job, judge.core)
+                    judges[judges.index(judge)] = _JudgeProcess(job, judge.core)
                     task = judge.tasks.popleft()
                     pending.extend(judge.tasks)
                     if task in failed_once:

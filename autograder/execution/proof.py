@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.common.errors import CourseError
 from autograder.common.files import package_folder
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.sandbox.outside.launcher import cannot_confine
 
 _WRITE = """\
@@ -18,7 +18,7 @@ os.remove('.proof/file')"""
 
 
 def prove_confinement(
-    runner: NotebookRunner,
+    session: WorkerSession,
     source_notebook: Path,
     own_reference: list[Path],
     secrets: Sequence[Path] = (),
@@ -33,7 +33,7 @@ def prove_confinement(
         **{f"write to {path}": f"open({str(path)!r}, 'a')" for path in secrets},
     }
     for action, code in forbidden.items():
-        run = runner.run(code)
+        run = session.run(code)
         if run.lost:
             raise cannot_confine("a worker ended as soon as it was confined")
         if run.error is None or run.error.kind != "PermissionError":
@@ -43,7 +43,7 @@ def prove_confinement(
     packages += map(package_folder, ("numpy", "bayeslab"))
     allowed = {f"read {path}": _reading(path) for path in packages}
     for action, code in (allowed | {"write in its temporary folder": _WRITE}).items():
-        run = runner.run(code)
+        run = session.run(code)
         if problem := run.error.message if run.error else run.lost:
             raise CourseError(
                 f"Confined code cannot {action} ({problem}), so right answers would fail.\n"

@@ -1,9 +1,7 @@
 """The instructor's cells as statements and tests that the judge can run."""
 
 import ast
-import importlib
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from types import CodeType
@@ -29,12 +27,11 @@ def statements(code: str) -> tuple[Statement, ...]:
     return tuple(map(_statement, parse(code).body))
 
 
-def import_what_it_may_patch(code: str) -> None:
-    """Import the test's modules now, so that their functions are noted before it patches any."""
+def imports_of_what_it_may_patch(code: str) -> list[CodeType]:
+    """Code that loads a test's modules, so that their functions are noted before it patches any."""
     imported = [module for statement in statements(code) for module in statement.modules]
-    for module in (*imported, *_PATCHED_MODULE.findall(code)):
-        with suppress(Exception):  # the test will say what is wrong
-            importlib.import_module(module)
+    modules = (*imported, *_PATCHED_MODULE.findall(code))
+    return [compile(f"__import__({module!r})", "<set-up>", "exec") for module in modules]
 
 
 def _statement(node: ast.stmt) -> Statement:

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from autograder.common.python_code import words
 from autograder.model.assignment import Assignment, SourceCell
 from autograder.model.course import Course
 from autograder.model.results import Appraisal, Note, Result
@@ -35,6 +34,7 @@ class Job:
     secrets: tuple[Path, ...] = ()  # files outside the course that a worker must not reach
     memory: int | None = None  # the bytes that a worker may hold, if less than usual
     is_build_check: bool = False  # then the notebooks are this assignment's, however like another's
+    trial_listing: tuple[str, ...] = ()  # tests to take as unisolated, to see if that is enough
 
     @cached_property
     def unisolated(self) -> tuple[str, ...] | Literal["all"]:
@@ -42,26 +42,12 @@ class Job:
         return read_settings(self.course).unisolated.get(self.assignment.name, ())
 
     def is_unisolated(self, test: SourceCell) -> bool:
-        return self.unisolated == "all" or test.grade_id in self.unisolated
+        return self.unisolated == "all" or test.grade_id in (*self.unisolated, *self.trial_listing)
 
-    def worker_files(self) -> list[Path]:
-        """The files that a worker gets, with the withheld modules that unisolated tests name."""
-        name = self.assignment.name
-        supplies = self.course.supplies(name)
-        files = self.assignment.worker_files(supplies)
-        cells = (cell for notebook in self.assignment.notebooks for cell in notebook.cells)
-        texts = [cell.source for cell in cells if cell.is_test and self.is_unisolated(cell)]
-        while texts:
-            named = words(texts.pop())
-            for path in supplies:
-                if (
-                    path.suffix == ".py"
-                    and path not in files
-                    and path.with_suffix("").parts[0] in named
-                ):
-                    files.append(path)
-                    texts.append((self.course.source(name) / path).read_text("utf-8", "replace"))
-        return files
+    def handed_out_files(self) -> list[Path]:
+        """The files that students get beside the notebooks, which are all that a worker has."""
+        supplies = self.course.supplies(self.assignment.name)
+        return [path for path in supplies if path.as_posix() not in self.assignment.withheld]
 
 
 @dataclass(frozen=True)

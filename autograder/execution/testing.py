@@ -10,18 +10,19 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any, Literal
 
-import numpy as np
-
 from autograder.execution.containment import quietly, time_limit
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.model.assignment import SourceCell
 from autograder.model.results import Score
 from autograder.sandbox.outside.connection import CellError, CellRun
 from autograder.sandbox.outside.watchdog import WorkerLost
-from autograder.sandbox.wire.names import plain_content
+from autograder.sandbox.wire.final_value import Final, reduced
 
 _TEST_FILE = "<test>"
-_STDERR = "the test wrote to stderr"
+_OTHER_ENDING = "The test ends in another kind of value than it does for the model solution."
+_ERROR_OUTPUT = "There was a warning or other error output, which may not be the test's own."
+
+Ending = Literal["truth", "points", "none", "other"]
 
 
 @dataclass(frozen=True)
@@ -43,41 +44,56 @@ class TestPlan:
     imports: str = ""  # run in the worker first
     definitions: tuple[CodeType, ...] = ()  # its imports, functions and classes, for later tests
     allowed: set[str] | None = None  # what it did to the model's objects, and so may to a student's
-    givens: tuple[str, ...] = ()  # set-up values that it reads, perhaps to see that they are intact
-    final_means: Literal["points", "passed", "nothing"] = "points"
+    ending: Ending | None = (
+        None  # the kind of final value that the model solution gave, if it passed
+    )
 
 
 @dataclass(frozen=True)
 class TestRun:
-    value: Any = None  # of the final expression
+    value: Final = None  # of the final expression. A `Score` is kept whole
     error: BaseException | None = None
     line: int = 0  # where in the test cell the error arose
     lost: str = ""  # why the worker did not survive the test
     module: str = ""  # a module that the student's code needed during the test, and lacked
-    changed_a_given: bool = False  # which the test could not see, as it has its own copy
+    raised: frozenset[str] = frozenset()  # the built-in kinds of its errors, even those caught
+    wrote_to_stderr: bool = False
+
+    @property
+    def ending(self) -> Ending:
+        if isinstance(self.value, bool):
+            return "truth"
+        if isinstance(self.value, float) and 0 <= self.value < math.inf:
+            return "points"
+        return "none" if self.value is None else "other"
 
     def score(self, plan: TestPlan) -> float:
-        """A final value is part credit only where the model solution's was."""
+        """The final value counts as it did for the model solution: as a verdict, points or not."""
         points = plan.cell.points
         if self.error is not None or self.lost:
             return 0.0
-        if self.value is None or plan.final_means == "nothing":
-            return points
-        if plan.final_means == "passed":
-            return points if is_truth(self.value) and self.value else 0.0
-        credit = as_points(self.value)
-        return credit if credit is not None and credit <= points + 1e-9 else 0.0
+        match plan.ending or self.ending, self.value:
+            case ("truth", True) | ("none" | "other", _):
+                return points
+            case "points", float(credit) if 0 <= credit <= points + 1e-9:
+                return min(float(credit), points)
+        return 0.0
 
+    def is_full_marks(self, plan: TestPlan) -> bool:
+        is_passed = self.error is None and not self.lost
+        return is_passed and abs(self.score(plan) - plan.cell.points) <= 1e-6
 
-def is_truth(value: Any) -> bool:
-    return type(value) in (bool, np.bool_)
-
-
-def as_points(value: Any) -> float | None:
-    if type(value) in (int, float, Score) or issubclass(type(value), np.floating | np.integer):
-        with suppress(OverflowError):
-            return float(value) if 0 <= float(value) < math.inf else None
-    return None
+    def doubt(self, plan: TestPlan) -> str:
+        """Why the score is not certain, if it is not."""
+        if self.wrote_to_stderr and not plan.in_judge:
+            return _ERROR_OUTPUT
+        if self.error is not None or self.lost or plan.ending in (None, self.ending):
+            return ""
+        if plan.ending in ("truth", "points"):  # None, False, 0 and NaN plainly earn nothing
+            is_plain = not self.value or (plan.ending == "points" and type(self.value) is float)
+        else:  # what was only shown for the model may be a failure here
+            is_plain = self.value is True or self.ending == "other"
+        return "" if is_plain else _OTHER_ENDING
 
 
 def undefined_name(error: CellError) -> str:
@@ -98,76 +114,66 @@ def compile_test(tree: ast.Module, source: str) -> tuple[CodeType, CodeType]:
     )
 
 
-def run_test(runner: NotebookRunner, plan: TestPlan) -> TestRun:
+def run_test(session: WorkerSession, plan: TestPlan) -> TestRun:
     if plan.imports:
-        imported = runner.run(plan.imports, is_test=True)
+        imported = session.run(plan.imports, is_test=True)
         if imported.error or imported.lost:
             return replace(_failure(imported), line=0)
-    connection = runner.bridge().connection
-    runner.workspace.restore()
-    run = _in_judge(runner, plan, plan.in_judge) if plan.in_judge else _in_worker(runner, plan)
-    # `allowed` is None while the model solution runs, which may change what it likes.
-    if altered := plan.allowed is not None and runner.workspace.altered():
-        with suppress(WorkerLost):
-            connection.lose(f"changed the supplied file {altered[0]}")
-    is_changed = (
-        bool(plan.givens) and not connection.lost and unchanged(runner, plan.givens) != plan.givens
-    )
-    return replace(run, lost=connection.lost, changed_a_given=is_changed)
+    connection, workspace = session.bridge().connection, session.workspace
+    workspace.restore()
+    with workspace.lending_test_data(to_worker=not plan.in_judge):
+        if plan.in_judge:
+            run = _run_in_judge(session, plan, plan.in_judge)
+        else:
+            run = run_in_worker(session, plan.cell)
+        # `allowed` is None while the model solution runs, which may change what it likes.
+        if altered := plan.allowed is not None and workspace.altered():
+            with suppress(WorkerLost):
+                connection.lose(f"changed the supplied file {altered[0]}")
+    for definition in plan.definitions:
+        session.run_in_judge(definition)
+    if run.wrote_to_stderr:  # nbgrader's rule
+        run = replace(run, error=AssertionError("the test wrote to stderr"))
+    return replace(run, lost=connection.lost)
 
 
-def unchanged(runner: NotebookRunner, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Those of the judge's names that hold the same plain data in the worker."""
-    connection = runner.bridge().connection
-    ours = {name: plain_content(runner.namespace.get(name)) for name in names}
-    with suppress(WorkerLost), connection.distrusting():
-        theirs = connection.ask("survey", names)
-        contents = {name: content for name, (_, _, content) in theirs.items()}
-        return tuple(name for name in names if ours[name] and contents.get(name) == ours[name])
-    return ()
+def run_in_worker(session: WorkerSession, test: SourceCell) -> TestRun:
+    """What the test prints or draws is dropped."""
+    run = session.run(test.source, is_test=True)
+    if run.error or run.lost:
+        return _failure(run)
+    return TestRun(run.value, wrote_to_stderr=run.wrote_to_stderr)
 
 
-def _in_judge(runner: NotebookRunner, plan: TestPlan, code: JudgeCode) -> TestRun:
+def _run_in_judge(session: WorkerSession, plan: TestPlan, code: JudgeCode) -> TestRun:
     """The test passes only if the judge sees it finish, with the worker still there."""
-    bridge = runner.bridge()
-    runner.patches.originals |= code.patchable
+    bridge = session.bridge()
+    session.patches.originals |= code.patchable
     value, error, line = None, None, 0
-    complaints = io.StringIO()
+    complaints = io.StringIO()  # the test's own: a student's warnings stay in the worker
     try:
-        with quietly(complaints), time_limit(runner.seconds, bridge.connection):
+        with quietly(complaints), time_limit(session.seconds, bridge.connection):
             bridge.begin_test(plan.fetch, code.watch, code.push, plan.allowed, plan.cell.source)
-            exec(code.body, runner.namespace)
-            value = eval(code.final, runner.namespace)
-            value = value.out_of(plan.cell.points) if type(value) is Score else value
+            exec(code.body, session.namespace)
+            final = eval(code.final, session.namespace)
+            value = final.out_of(plan.cell.points) if type(final) is Score else reduced(final)
     except BaseException as raised:
         error = raised
         frames = walk_tb(raised.__traceback__)
         line = next((n for at, n in frames if at.f_code.co_filename == _TEST_FILE), 0)
     with suppress(WorkerLost):
         if not bridge.connection.lost:
-            bridge.connection.settle("MemoryError" if bridge.ran_out_of_memory else "")
+            bridge.connection.settle("MemoryError" if "MemoryError" in bridge.raised else "")
         with suppress(Exception):
             bridge.push_changes()
-    if error is None and complaints.tell():  # nbgrader's rule. A student's warnings do not count
-        error = AssertionError(_STDERR)
-    return TestRun(value, error, line, module=bridge.missing_module)
-
-
-def _in_worker(runner: NotebookRunner, plan: TestPlan) -> TestRun:
-    """Scored by stock nbgrader's rule. What the test prints or draws is dropped."""
-    run = runner.run(plan.cell.source, is_test=True)
-    with quietly():
-        for definition in plan.definitions:
-            with suppress(Exception):  # a later test that needs it fails for the model solution
-                exec(definition, runner.namespace)
-    if run.error or run.lost:
-        return _failure(run)
-    if run.wrote_to_stderr:
-        return TestRun(error=AssertionError(_STDERR))
-    with suppress(ValueError):
-        if float(run.shown) >= 0:
-            return TestRun(float(run.shown))
-    return TestRun()
+    return TestRun(
+        value,
+        error,
+        line,
+        module=bridge.missing_module,
+        raised=frozenset(bridge.raised),
+        wrote_to_stderr=error is None and bool(complaints.tell()),
+    )
 
 
 def _failure(run: CellRun) -> TestRun:
@@ -181,4 +187,4 @@ def _failure(run: CellRun) -> TestRun:
         exception.name = undefined_name(error)
     if not isinstance(exception, AssertionError):
         vars(exception)["__origin__"] = None  # the mark of an error that came from the worker
-    return TestRun(None, exception, error.line, module=error.module)
+    return TestRun(None, exception, error.line, module=error.module, raised=frozenset({error.kind}))

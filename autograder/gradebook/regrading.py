@@ -11,6 +11,7 @@ from autograder.authoring.load import is_current, load_assignment, source_digest
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
 from autograder.common.words import counted
+from autograder.execution.edition_holds import keeping_scores
 from autograder.execution.fingerprints import TRY_AGAIN, Fingerprint
 from autograder.execution.tasks import DEFAULT_SECONDS, GRADER_FAILED, Graded, Job
 from autograder.gradebook.gradebook import Choices, Gradebook
@@ -104,6 +105,9 @@ def store_results(
     for graded in batch:
         _write_autograded(job, graded)
     results = [graded.result for graded in batch]
+    if job.assignment.earlier:
+        name = job.assignment.name
+        results = [keeping_scores(new, book.result(name, new.student)) for new in results]
     book.record(job.assignment, [(each, _fingerprint(each, pending)) for each in results])
     return results
 

@@ -1,16 +1,16 @@
 """An assignment as its source notebooks define it. Submissions have no say in any of this."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from autograder.common.stored import Stored, stored_as
 from autograder.model.packing import TITLE, unpacked
-from autograder.model.stamp import checksum
+from autograder.model.stamp import checksum, stamp
 
 # Raise this with any change to the engine that could read a source differently, or change a score
 # or its reasons. `grade` then redoes all work, and `mark` and `export` wait until it has.
-SCORING_VERSION = 3
+SCORING_VERSION = 4
 
 Key = tuple[str, str]  # a notebook's name and an exercise's id
 
@@ -108,7 +108,7 @@ class Exercise:
         return self.notebook, self.id
 
 
-@stored_as("id notebook exercises data")
+@stored_as("id notebook exercises data modules")
 @dataclass(frozen=True)
 class Edition:
     """A notebook as it stood at one time, whole. Students may have copies of it."""
@@ -117,11 +117,22 @@ class Edition:
     notebook: SourceNotebook
     exercises: tuple[Exercise, ...]
     data: dict[str, str] = field(default_factory=dict)  # each data file's digest, by its name
+    modules: dict[str, str] = field(default_factory=dict)  # and each supplied module's
+
+    @property
+    def files(self) -> dict[str, str]:
+        return self.data | self.modules
+
+    @cached_property
+    def stamp(self) -> dict[str, str]:
+        """What each of its copies carries."""
+        cells = {cell.id: cell.released for cell in self.notebook.cells}
+        return stamp(cells, self.data, self.modules)
 
 
 @stored_as(
     "name title course_id digest notebooks exercises scoring data earlier present_figures",
-    "withheld test_data student_files added_notebooks",
+    "withheld test_data student_files added_notebooks modules handed_out",
 )
 @dataclass(frozen=True)
 class Assignment(Stored):
@@ -136,29 +147,30 @@ class Assignment(Stored):
     earlier: tuple[Edition, ...] = ()  # the oldest first
     present_figures: bool = False  # the instructor wants every copy judged by the source's figures
     withheld: tuple[str, ...] = ()  # files in the source folder that students do not get
-    test_data: tuple[str, ...] = ()  # those of them that grading needs in the working folder
+    test_data: tuple[str, ...] = ()  # those of them that the tests name
     student_files: dict[str, str] = field(default_factory=dict)  # modules to finish, as released
     added_notebooks: tuple[str, ...] = ()  # those that an earlier release did not have
+    modules: dict[str, str] = field(default_factory=dict)  # each supplied module's digest
+    handed_out: tuple[
+        str, ...
+    ] = ()  # the ids of the earlier editions that the instructor says were
 
-    def worker_files(self, supplies: list[Path]) -> list[Path]:
-        """Which of the source folder's files are put where a student's code runs."""
-        secret = set(self.withheld) - set(self.test_data)
-        return [path for path in supplies if path.as_posix() not in secret]
+    @property
+    def files(self) -> dict[str, str]:
+        return self.data | self.modules
 
     @property
     def max_score(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
 
     def present_editions(self) -> list[Edition]:
-        return [
-            Edition(
-                checksum("\n".join([*(c.released for c in each.cells), *self.data.values()])),
-                each,
-                tuple(exercise for exercise in self.exercises if exercise.notebook == each.name),
-                self.data,
-            )
-            for each in self.notebooks
-        ]
+        editions = []
+        for notebook in self.notebooks:
+            texts = [f"{cell.released} {cell.points:g}" for cell in notebook.cells]
+            id = checksum("\n".join([*texts, *self.files.values()]))
+            exercises = tuple(each for each in self.exercises if each.notebook == notebook.name)
+            editions.append(Edition(id, notebook, exercises, self.data, self.modules))
+        return editions
 
     def in_edition(self, exercise: Exercise, edition: str) -> Exercise:
         """The exercise in the words and figures of an edition, if one is named."""

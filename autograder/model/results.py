@@ -87,7 +87,7 @@ class Output:
 
 
 @stored_as(
-    "notebook id score answer answer_is_code problem steps pictures edition timed_out",
+    "notebook id score answer answer_is_code problem steps pictures edition",
     "held automatic missing_module later saved rerun rerun_is_private own_numbers",
 )
 @dataclass(frozen=True)
@@ -101,7 +101,6 @@ class ExerciseResult:
     steps: tuple[StepResult, ...] = ()
     pictures: tuple[str, ...] = ()  # PNG or JPEG data URIs, pasted into a written answer
     edition: str = ""  # the earlier edition whose figures it was graded by
-    timed_out: bool = False
     held: str = ""  # why a person must decide on an answer that was tested
     automatic: float | None = None  # what the tests gave a held answer
     missing_module: str = ""  # the one that it is held for
@@ -131,9 +130,17 @@ class ExerciseResult:
         steps = tuple(step.scaled(old, new) for step in self.steps)
         return replace(self, score=scale(self.score), automatic=scale(self.automatic), steps=steps)
 
+    @property
+    def offered(self) -> float | None:
+        """What the tests gave, whether or not it stands."""
+        return self.automatic if self.held else self.score
+
+    def is_below(self, points: float) -> bool:
+        return self.offered is not None and self.offered < points - 1e-9
+
     def held_for(self, reason: str) -> Self:
-        automatic = self.automatic if self.held else self.score
-        return replace(self, score=None, automatic=automatic, held=f"{self.held} {reason}".strip())
+        held = f"{self.held} {reason}".strip()
+        return replace(self, score=None, automatic=self.offered, held=held)
 
 
 @stored_as("basis fault answers is_handout files graded_part")

@@ -10,12 +10,16 @@ from collections.abc import Mapping
 STAMP = "bayes_course_cells"  # in the notebook's metadata: each cell's id, and its checksum
 FINDER = "/finder"  # in a stamp: the cell that finds the library, which grading leaves out
 DATA = "/data"  # in a stamp: the data files, all together. Stamps of 0.1.0 lack it
+MODULES = "/modules"  # and the supplied modules. Stamps of 0.2.0 lack it too
 
 
-def stamp(cells: Mapping[str, str], data: Mapping[str, str]) -> dict[str, str]:
-    """From the text of each cell by its id, and the digest of each data file by its name."""
-    files = {DATA: checksum(repr(sorted(data.items())))} if data else {}
-    return {id: checksum(text) for id, text in cells.items()} | files
+def stamp(
+    cells: Mapping[str, str], data: Mapping[str, str], modules: Mapping[str, str]
+) -> dict[str, str]:
+    """From the text of each cell by its id, and the digest of each file by its name."""
+    files = {DATA: data, MODULES: modules}
+    texts = {**cells, **{key: repr(sorted(each.items())) for key, each in files.items() if each}}
+    return {id: checksum(text) for id, text in texts.items()}
 
 
 def essence(text: str) -> str:

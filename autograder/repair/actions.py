@@ -18,6 +18,7 @@ class RunCode:
     code: str
     cell: MatchedCell | None = None  # None for code that is not run in its own place
     is_extra: bool = True  # the student added or copied it, so it is on their time allowance
+    is_setup: bool = False  # it is the instructor's own, as released
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def actions(
                 yield RunIfNeeded(
                     need, [supplier] if isinstance(supplier, str) else _code(source, supplier)
                 )
-            yield from (RunCode(code, cell, is_extra=cell.origin in seen) for code in codes)
+            is_setup = cell.origin is not None and source[cell.origin].is_setup and not cell.edited
+            yield from (RunCode(code, cell, cell.origin in seen, is_setup) for code in codes)
             defined |= cell.defines if codes else set()
         seen.add(cell.origin if cell else None)
         for index in (i for answer in answers if answer.last is cell for i in answer.section):

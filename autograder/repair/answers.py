@@ -128,13 +128,20 @@ class AnswerFinder:
 
 
 def _sections(source: Sequence[SourceCell]) -> Iterator[range]:
-    """Tests with no code between them judge the same answer, so they share a section."""
+    """Tests with no code between them judge the same answer, so they share a section.
+
+    Code that a person marks is an answer of its own, unless a test follows before another answer.
+    """
     ends = [0]
-    has_code = True
+    has_code, marked_to = True, 0
     for index, cell in enumerate(source):
         if cell.is_test:
             ends = [*(ends if has_code else ends[:-1]), index + 1]
             has_code = False
+        elif cell.is_answer and cell.is_code and not cell.is_marked and marked_to > ends[-1]:
+            ends.append(marked_to)
+        elif cell.is_answer and cell.is_code and cell.is_marked:
+            marked_to = index + 1
         has_code |= cell.is_code and not cell.is_test
     return (range(start, end) for start, end in pairwise(ends))
 

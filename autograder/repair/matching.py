@@ -45,7 +45,11 @@ class Matcher:
         cells = [
             c for c in cells if c.origin is not None or c.saved.text.strip() or c.saved.pictures
         ]
-        cells = self._without_copies(cells)
+        # The prompt of an exercise that has since been dropped is nothing that the student wrote.
+        released = set(notebook.stamp.values())
+        prose = (c for c in cells if c.origin is None and not c.saved.is_code)
+        dropped = {c for c in prose if not c.saved.pictures and checksum(c.saved.text) in released}
+        cells = self._without_copies([cell for cell in cells if cell not in dropped])
         found = {cell.origin for cell in cells} - {None}
         for index, source in enumerate(self._source):
             # In a notebook with no released cell, answers can be found only by their names.

@@ -88,12 +88,6 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         ),
         *map(held_for, sorted(reasons)),
         exercises(
-            "Timed out",
-            "These ran past the time limit. If the code may be right but slow, grade again with a "
-            "longer `--timeout`.",
-            lambda line: line.result.timed_out and line.mark.score is None,
-        ),
-        exercises(
             "Marks reopened",
             "The answer or its rubric changed after marking, so these count as unmarked. "
             f"{mark} shows the old mark.",

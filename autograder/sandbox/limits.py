@@ -10,7 +10,6 @@ DISK_ENTRIES = 2000
 THREADS = 64
 PRINTED = 20_000  # characters kept of a cell's output
 PRINTED_IN_TEST = MB  # characters that one call passes on to a test that captures them
-SHOWN = 100  # characters of a cell's final value, from which part credit may be read
 MODULE_NAME = 40  # characters
 PICTURES = 10  # kept for each cell
 MESSAGE = 32 * MB

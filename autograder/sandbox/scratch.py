@@ -42,8 +42,9 @@ def give_to(user: int, folder: Path) -> None:
     pending = [str(folder)]
     while pending:
         with suppress(OSError):  # the worker is running, and has just removed it
-            os.lchown(path := pending.pop(), user, user)
-            pending += () if Path(path).is_symlink() else (e.path for e in os.scandir(path))
+            if not Path(path := pending.pop()).is_symlink():
+                os.lchown(path, user, user)
+                pending += (entry.path for entry in os.scandir(path))
 
 
 def is_overfull(folder: Path) -> bool:

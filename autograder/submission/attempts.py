@@ -16,20 +16,21 @@ class AssignedNotebook:
     source: SourceNotebook
     asked: Mapping[int, Set[str]]  # the names that each code answer must define, by its place
 
-    def attempts(self, copy: Notebook) -> tuple[str, ...]:
-        """What was typed for each answer: in its cell, or in one that defines its names."""
+    def attempts(self, copy: Notebook) -> dict[str, str]:
+        """What was typed for each answer, by its id: in its cell, or one that defines its names."""
         cells, typed = self.source.cells, self._typed(copy)
         ids = {cell.id for cell in cells} | {cell.grade_id for cell in cells if cell.grade_id}
         added_text = [c for c in typed if not c.is_code and not {c.id, c.grade_id} & ids]
-        found = []
+        found = {}
         for index, cell in enumerate(cells):
             if cell.is_answer:
                 names = self.asked.get(index, set())
                 own = [c for c in typed if c.grade_id == cell.grade_id or c.id == cell.id]
                 others = [c for c in typed if c.is_code and defined_names(c.text) & names]
-                found.append(own or (others if cell.is_code else added_text))
+                found[cell.grade_id] = own or (others if cell.is_code else added_text)
         # An assignment with no answer cell is done in its ordinary cells.
-        return tuple("\n".join(c.text.strip() for c in each) for each in found or [typed] if each)
+        found = found or {"": typed}
+        return {id: "\n".join(c.text.strip() for c in each) for id, each in found.items() if each}
 
     def names_defined(self, copy: Notebook) -> int:
         """How many of the names asked for it defines."""

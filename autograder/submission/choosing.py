@@ -1,7 +1,8 @@
 """Picking out, by content, the file that is each of an assignment's notebooks."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -29,10 +30,11 @@ class Candidate:
     notebook: Notebook
     assigned: AssignedNotebook  # the notebook that it is a copy of
     likeness: float
+    disputed: frozenset[str] = frozenset()  # the answers to which another copy has a different one
 
     @cached_property
-    def answers(self) -> tuple[str, ...]:
-        """The text of each answer that was attempted."""
+    def answers(self) -> dict[str, str]:
+        """The text of each answer that was attempted, by its id."""
         return self.assigned.attempts(self.notebook)
 
 
@@ -151,13 +153,17 @@ def _best(
     expected = f"{name}.ipynb"
     best = candidates[0]
     if len(candidates) > 1:
-        best = max(candidates, key=lambda c: (len(c.answers), c.name == expected, c.name))
+        best = max(
+            candidates, key=lambda c: (len(c.answers), _number(c), c.name == expected, c.name)
+        )
     rest = [each for each in candidates if each is not best]
     if CHECKPOINTS in best.name:
         repairs.append(Note(f"Only an autosaved copy was found, {best.name}. It was graded.", True))
     elif rest:
         # The choice is a guess if another copy has an answer that this one lacks.
-        guessed = any(set(each.answers) - set(best.answers) for each in rest)
+        others = (each.answers.items() - best.answers.items() for each in rest)
+        best = replace(best, disputed=frozenset(id for each in others for id, _ in each))
+        guessed = bool(best.disputed)
         passed_over = ", ".join(_at_most([each.name for each in rest]))
         is_fullest = all(len(each.answers) < len(best.answers) for each in rest)
         reason = "it has the most answers" if is_fullest else "no other has more answers"
@@ -168,6 +174,12 @@ def _best(
         among = "Of the notebooks handed in, " if other_work else ""
         repairs.append(Note(f"{among}{best.name} was recognised as {expected} and graded."))
     return best
+
+
+def _number(candidate: Candidate) -> int:
+    """A browser saves a later download as `ps1 (1).ipynb`, and Canvas as `ps1-1.ipynb`."""
+    found = re.search(r"(?:\((\d{1,3})\)|-(\d{1,3}))\.ipynb$", candidate.name)
+    return int(found[1] or found[2]) if found else 0
 
 
 def _what_came_instead(files: Sequence[Entry], explained: bool) -> list[str]:

@@ -3,84 +3,100 @@
 A stamp only picks out an edition that the course has on record. It never supplies a figure.
 """
 
-import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
 
-from autograder.common.python_code import parse
-from autograder.model.assignment import Edition, Exercise, SourceCell
-from autograder.model.stamp import DATA, essence, stamp
+from autograder.model.assignment import Edition, SourceCell
+from autograder.model.stamp import DATA, MODULES
+from autograder.submission.figures import Differences, differences
 from autograder.submission.notebook import Notebook
 
 
-def asks_the_same(old: Edition, new: Edition) -> bool:
-    """Whether work on `old` can be judged by `new`.
+@dataclass(frozen=True)
+class Origin:
+    """How a copy's release differs from today's. The sets hold the ids of exercises."""
 
-    It cannot if a data file or the code of a set-up cell changed, or if the wording changed
-    together with a model answer.
-    """
-    if not old.data.items() <= new.data.items() or _code(_setup(old)) != _code(_setup(new)):
-        return False
-    return _wording(old) == _wording(new) or _answers(old) == _answers(new)
+    edition: Edition | None = None  # None if it cannot be told
+    other_figures: frozenset[str] = frozenset()
+    changed: frozenset[str] = frozenset()  # those too whose question is, or may be, another
+    added: frozenset[str] = frozenset()  # since this copy
+    is_handed_out: bool = False  # the instructor has said so
+
+
+def changed_exercises(old: Edition, present: Edition) -> frozenset[str]:
+    """The ids of the exercises whose figures or question differ."""
+    return differences(old, present).changed
+
+
+def fits(edition: Edition, stamp: Mapping[str, str]) -> bool:
+    """Whether a copy with this stamp differs at most in its tests, or in its cells' ids."""
+    # Older stamps say nothing of files, and so fit any.
+    ours = {id: v for id, v in edition.stamp.items() if id not in (DATA, MODULES) or id in stamp}
+    ids = (ours.keys() | stamp.keys()) - {c.id for c in edition.notebook.cells if c.is_test}
+    has_same_texts = sorted(ours.values()) == sorted(stamp.values())
+    return has_same_texts or all(ours.get(id) == stamp.get(id) for id in ids)
+
+
+def with_todays_tests(old: Edition, present: Edition) -> Edition:
+    """The old notebook's wording, set-up and files, with today's tests and model answers."""
+    today = {cell.grade_id: cell for cell in present.notebook.cells if cell.grade_id}
+
+    def cells() -> Iterator[SourceCell]:
+        for cell in old.notebook.cells:
+            now = today.get(cell.grade_id)
+            if now and now.is_test and cell.is_test:
+                yield replace(now, id=cell.id)
+            elif now and now.is_answer and cell.is_answer:
+                yield replace(cell, source=now.source, nbgrader=now.nbgrader)
+            elif not cell.is_test:
+                yield cell
+
+    notebook = replace(old.notebook, cells=tuple(cells()))
+    return replace(old, notebook=notebook, exercises=present.exercises)
 
 
 class Editions:
     """The editions of one notebook that the course has on record."""
 
-    def __init__(self, present: Edition, earlier: Sequence[Edition]) -> None:
-        self._present = present
-        self._known = [  # the latest first
-            _Known(each, present if asks_the_same(each, present) else each)
-            for each in (present, *reversed(earlier))
-        ]
+    def __init__(
+        self, present: Edition, earlier: Sequence[Edition], handed_out: Collection[str]
+    ) -> None:
+        self._present, self._handed_out = present, handed_out
+        self._known = [present, *reversed(earlier)]  # the latest first
+        self._differences = {present.id: Differences()}
 
-    def of(self, copy: Notebook) -> Edition | None:
-        """The edition to grade it by, or None if that is in doubt."""
-        if not copy.stamp:
-            is_only = all(each.grade_by is self._present for each in self._known)
-            return self._present if is_only else None
-        fits = [each for each in self._known if each.fits(copy.stamp)]
-        if fits and all(each.edition.data.items() <= fits[0].edition.data.items() for each in fits):
-            return fits[0].grade_by
-        return None
+    def origin(self, copy: Notebook) -> Origin:
+        fitting = [each for each in self._known if not copy.stamp or fits(each, copy.stamp)]
+        added = frozenset(self._added_since(copy, fitting))
+        if not fitting:
+            return Origin(changed=self._below_first_difference(copy), added=added)
+        own = fitting[0]
+        if copy.stamp and all(each.files.items() <= own.files.items() for each in fitting):
+            is_handed_out = any(each.id in self._handed_out for each in fitting)
+            return Origin(own, *self._from_today(own), added, is_handed_out)
+        changed = frozenset(id for each in fitting for id in self._from_today(each).changed)
+        return Origin(changed=changed, added=added)
 
-    def may_lack(self, copy: Notebook, exercise: Exercise, is_answered: bool) -> bool:
-        """Whether an exercise of the present edition may have been added after this copy."""
-        if copy.stamp:
-            own = {exercise.id, *exercise.answer_ids}
-            cells = (cell for cell in self._present.notebook.cells if cell.grade_id in own)
-            return not any(cell.id in copy.stamp for cell in cells)
-        ids = ({e.id for e in each.edition.exercises} for each in self._known)
-        return not is_answered and any(exercise.id not in each for each in ids)
+    def _from_today(self, edition: Edition) -> Differences:
+        if edition.id not in self._differences:
+            self._differences[edition.id] = differences(edition, self._present)
+        return self._differences[edition.id]
 
+    def _added_since(self, copy: Notebook, fitting: Sequence[Edition]) -> Iterator[str]:
+        had = {cell.grade_id for cell in copy.cells}
+        had |= {cell.grade_id for cell in self._present.notebook.cells if cell.id in copy.stamp}
+        known = [{exercise.id for exercise in each.exercises} for each in fitting]
+        for exercise in self._present.exercises:
+            is_in_all = known and all(exercise.id in ids for ids in known)
+            if not is_in_all and had.isdisjoint({exercise.id, *exercise.answer_ids}):
+                yield exercise.id
 
-class _Known:
-    def __init__(self, edition: Edition, grade_by: Edition) -> None:
-        self.edition, self.grade_by = edition, grade_by
-        cells = edition.notebook.cells
-        self._stamp = stamp({cell.id: cell.released for cell in cells}, edition.data)
-        self._tests = {cell.id for cell in cells if cell.is_test}
-
-    def fits(self, theirs: Mapping[str, str]) -> bool:
-        """Whether a copy with this stamp differs at most in its tests, or in its cells' ids."""
-        ours = {id: value for id, value in self._stamp.items() if id != DATA or DATA in theirs}
-        ids = (ours.keys() | theirs.keys()) - self._tests
-        has_same_texts = sorted(ours.values()) == sorted(theirs.values())
-        return has_same_texts or all(ours.get(id) == theirs.get(id) for id in ids)
-
-
-def _setup(edition: Edition) -> list[SourceCell]:
-    return [cell for cell in edition.notebook.cells if cell.is_setup]
-
-
-def _answers(edition: Edition) -> list[object]:
-    cells = (cell for cell in edition.notebook.cells if cell.is_answer)
-    return [_code([cell]) if cell.is_code else cell.source for cell in cells]
-
-
-def _wording(edition: Edition) -> list[str]:
-    return [essence(c.released) for c in edition.notebook.cells if not c.is_test]
-
-
-def _code(cells: list[SourceCell]) -> list[str]:
-    """Without comments or layout."""
-    return [ast.dump(statement) for cell in cells for statement in parse(cell.source).body]
+    def _below_first_difference(self, copy: Notebook) -> frozenset[str]:
+        """For a release that is not on record, whose cells are known only by their checksums."""
+        ours, theirs = self._present.stamp, set(copy.stamp.values())
+        cells = list(self._present.notebook.cells)
+        has_same_files = all(ours.get(key) == copy.stamp.get(key) for key in (DATA, MODULES))
+        if has_same_files and len(copy.stamp) <= len(ours):
+            cells = list(dropwhile(lambda cell: cell.is_test or ours[cell.id] in theirs, cells))
+        return frozenset(cell.grade_id for cell in cells)

@@ -34,7 +34,7 @@ class Cell:
     grade_id: str = ""
     id: str = ""
     pictures: tuple[str, ...] = ()  # data URIs
-    points: object = None  # what the cell claims to be worth: reported if wrong, never used
+    points: float | None = None  # what the cell claims to be worth: reported if wrong, never used
     outputs: tuple[Any, ...] = field(default=(), compare=False, repr=False)  # as saved, unchecked
 
 
@@ -113,7 +113,7 @@ def _cell(cell: Any, is_old: bool) -> Cell:
         field_of(tags, "grade_id", str),
         field_of(cell, "id", str) or field_of(metadata, "id", str),
         tuple(pictures[:MAX_PICTURES]),
-        tags.get("points"),
+        points if isinstance(points := tags.get("points"), int | float) else None,
         tuple(field_of(cell, "outputs", list)),
     )
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
+from autograder.authoring.editions import with_declaration
 from autograder.authoring.load import source_digest
 from autograder.common.errors import CourseError
 from autograder.common.terminal import say, with_progress_bar
@@ -59,9 +59,7 @@ def grade(
     grades = course.reports(name) / "grades.csv"
     with exclusive(course):
         with Gradebook(course) as book:
-            assignment = current_assignment(course, name, book)
-            if present_figures is not None:
-                assignment = replace(assignment, present_figures=present_figures)
+            assignment = with_declaration(current_assignment(course, name, book), present_figures)
             job = job_for(course, assignment, book, timeout, confined=not unconfined)
 
             _take_in_work(course, assignment, download, sheet, address)

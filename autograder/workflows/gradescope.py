@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.authoring.editions import with_declaration
 from autograder.authoring.gradescope import SETUP
 from autograder.authoring.gradescope.package import package
 from autograder.authoring.load import source_digest
@@ -29,6 +30,7 @@ def gradescope(
     memory: int = 768,
     packages: Sequence[str] = (),
     unconfined: bool = False,
+    present_figures: bool | None = None,
 ) -> list[Note]:
     source_digest(course, name)  # refuses a mistyped name
     advice = f"Choose another name, such as --out {name}-gradescope.zip."
@@ -43,7 +45,7 @@ def gradescope(
     settings = read_settings(course)
     with exclusive(course):
         with Gradebook(course) as book:
-            assignment = current_assignment(course, name, book)
+            assignment = with_declaration(current_assignment(course, name, book), present_figures)
             job = job_for(course, assignment, book, timeout, confined=not unconfined)
         files = package(job, memory, packages)
         check_scores(job, make_release(course, name, settings.site_url).files)

@@ -45,7 +45,7 @@ def _scripts() -> Files:
 
 def _course(job: Job) -> Files:
     course, name = job.course, job.assignment.name
-    digests = {digest for edition in job.assignment.earlier for digest in edition.data.values()}
+    digests = {digest for edition in job.assignment.earlier for digest in edition.files.values()}
     paths = [
         *course.notebooks(name),
         *(course.source(name) / path for path in course.supplies(name)),

@@ -8,7 +8,6 @@ from autograder.common.words import number, printable
 from autograder.execution.self_checks import Preview, SelfCheck
 from autograder.model.assignment import Assignment, Exercise
 from autograder.model.results import ExerciseResult, Result
-from autograder.sandbox.outside.watchdog import OUT_OF_MEMORY
 
 Entry = dict[str, Any]  # what Gradescope calls a test
 
@@ -92,16 +91,14 @@ def _self_check(check: SelfCheck) -> Entry:
 
 
 def _doubt(result: ExerciseResult) -> str:
-    if OUT_OF_MEMORY in result.problem and not result.held:
-        return "This answer ran out of memory, of which Gradescope may give less than `grade` does."
     if result.missing_module:
         return f"{result.held} For Gradescope, they then make the zip again, with --package."
     return result.held
 
 
 def _exercise(exercise: Exercise, result: ExerciseResult) -> Entry:
-    score = (result.automatic if result.held else result.score) or 0.0
-    name = exercise.title + " (provisional)" * bool(_doubt(result))
+    score = result.offered or 0.0
+    name = f"{exercise.title} (provisional)" if result.held else exercise.title
     return _entry(name, list(_findings(result)), score=score, max_score=exercise.points)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.authoring.gradescope import COURSE, SETUP, results
 from autograder.common.errors import CourseError
 from autograder.common.files import write_whole
-from autograder.execution.grader import open_grader
+from autograder.execution.judge import open_judge
 from autograder.execution.tasks import Job, Task
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
@@ -19,16 +19,16 @@ def run(root: Path) -> None:
     write_whole(out, results.before_reading())
     # The metadata holds the scores of the student's earlier submissions.
     job = _job(root, out, *root.glob("submission_metadata.json"))
-    with open_grader(job) as grader:
+    with open_judge(job) as judge:
         # First, so that the student's code has met no hidden test that it could repeat.
-        preview = grader.preview(task)
+        preview = judge.preview(task)
         write_whole(out, results.before_grading(preview))
-        write_whole(out, results.graded(preview, job.assignment, grader.grade(task).result))
+        write_whole(out, results.graded(preview, job.assignment, judge.grade(task).result))
 
 
 def check(root: Path) -> None:
-    """A grader opens only if workers are confined and the model solution passes every test."""
-    with open_grader(_job(root)):
+    """A judge opens only if workers are confined and the model solution passes every test."""
+    with open_judge(_job(root)):
         print("Student code is confined, and the model solution passes.")
 
 

@@ -1,11 +1,12 @@
 """The worker's half of the wire: objects that are not plain data stay here, behind a number."""
 
+import array
 import builtins
 import enum
 import pickle
 from base64 import b64decode
-from collections import deque
-from collections.abc import Callable, ItemsView, KeysView, ValuesView
+from collections import UserList, UserString, deque
+from collections.abc import Callable, ItemsView, KeysView, Mapping, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -34,6 +35,11 @@ _COPIES: dict[type, Callable[[Any], Any]] = {
     KeysView: set,
     ItemsView: set,
     ValuesView: list,
+    Mapping: dict,
+    UserList: list,
+    array.array: list,
+    UserString: str,
+    str: str.__str__,  # a member of a string enum
     Number: float,
 }
 _BUILT_IN_ERRORS = {

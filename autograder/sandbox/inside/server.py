@@ -27,7 +27,7 @@ from autograder.sandbox.import_path import add_helpers
 from autograder.sandbox.inside.plain import LIBRARIES, PlainShell
 from autograder.sandbox.inside.shell import Shell
 from autograder.sandbox.inside.worker import Worker, rehearse
-from autograder.sandbox.wire.channel import Channel
+from autograder.sandbox.wire.channel import READY, Channel
 from autograder.sandbox.wire.patches import copy_of_builtins
 
 _CAPS = {
@@ -144,7 +144,9 @@ def _become_worker(
             _cap(limit, most)
         random.seed(0)  # unlike NumPy's generator, this one takes a new seed at each fork
         confine()
-        Worker(socket.socket(fileno=link), shell).serve()
+        judge = socket.socket(fileno=link)
+        judge.sendall(READY)
+        Worker(judge, shell).serve()
     except MemoryError:
         os._exit(errno.ENOMEM)
     finally:

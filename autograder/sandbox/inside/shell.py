@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import importlib
 import inspect
 import io
 import sys
@@ -19,6 +20,7 @@ from autograder.sandbox.inside.failed_imports import (
     missing_module,
     on_failure,
 )
+from autograder.sandbox.wire.final_value import reduced
 from autograder.sandbox.wire.outlines import remember_source
 
 
@@ -69,11 +71,13 @@ class Shell(ABC):
         """In a test, a failed import is an error at once: it may be what the test checks."""
         printed = Printed(limits.PRINTED)
         errors = _ErrorOutput(printed)
-        shown, failure = "", None
+        value, failure = None, None
         self._close_figures()  # those that a test had drawn would show its inputs
+        if is_test:
+            importlib.invalidate_caches()  # it may have been lent a module
         with redirect_stdout(printed), redirect_stderr(errors):
             try:
-                shown = self._execute(code, is_test)
+                value = self._execute(code, is_test)
             except BaseException as error:
                 failure = self._describe(error, _filename(code))
             wrote_to_stderr = errors.is_used
@@ -83,22 +87,21 @@ class Shell(ABC):
             "cut": printed.cut,
             "pictures": pictures,
             "error": failure,
-            "shown": shown[: limits.SHOWN],
+            "value": reduced(value),
             "wrote_to_stderr": wrote_to_stderr,
         }
 
-    def _execute(self, code: str, is_test: bool) -> str:
-        """Returns the final value, as Jupyter would show it."""
+    def _execute(self, code: str, is_test: bool) -> Any:
+        """The cell's final value, which is also printed as Jupyter would show it."""
         value = None
         for part in self.compile(code, is_test):
             value = eval(part, self.user_ns)
             if part.co_flags & inspect.CO_COROUTINE:
                 value = self._awaited(value)
-        if value is None:
-            return ""
-        self.user_ns["_"] = value
-        print(shown := repr(value))
-        return shown
+        if value is not None:
+            self.user_ns["_"] = value
+            print(repr(value))
+        return value
 
     def _compile(self, code: str, is_test: bool) -> list[CodeType]:
         """The cell's statements and, if it ends in one, the expression that Jupyter would show."""

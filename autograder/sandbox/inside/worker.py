@@ -52,12 +52,11 @@ class Worker:
             except TooLarge:
                 self._channel.send(["too large"])
 
-    def _survey(self, only: list[str] | None = None) -> dict[str, list[str]]:
+    def _survey(self) -> dict[str, list[str]]:
         """For each global name, its object's identity, its state, and its plain content."""
         return {
             name: [str(id(value)), _digest(value), plain_content(value)]
             for name, value in self._shell.user_ns.items()
-            if only is None or name in only
             if name not in self._shell.user_ns_hidden and not isinstance(value, ModuleType)
         }
 

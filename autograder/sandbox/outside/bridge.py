@@ -1,9 +1,10 @@
 """Lets a test use a student's names as if both ran in one notebook, but never trusts them."""
 
+import builtins
 import random
 import sys
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,23 @@ from autograder.sandbox.wire.patches import Patches, PatchWatcher
 
 
 class Bridge:
-    def __init__(self, connection: Connection, namespace: dict[str, Any], patches: Patches) -> None:
-        self.connection = connection
+    def __init__(
+        self,
+        connection: Connection,
+        namespace: dict[str, Any],
+        patches: Patches,
+        hand_over: Callable[[Any], None],
+    ) -> None:
+        """`hand_over` is shown what a test passes to the student's code, before it crosses."""
+        self.connection, self._hand_over = connection, hand_over
         self._crossing = Crossing(self)
-        self.shared = self._crossing.shared
+        self._shared = self._crossing.shared
         self._names = SharedNames(namespace, self._crossing.encode)
         self._patches = PatchWatcher(patches, self._crossing.encode)
         self.has_seen_inputs = False
         self.operations: set[str] = set()  # that this test has needed
-        self.ran_out_of_memory = False
+        self.refused_comparison = ""  # the class of an object that was not asked if it is equal
+        self.raised: set[str] = set()  # the built-in kinds of the student's errors in this test
         self.missing_module = ""  # that the student's code needed in this test
 
     @property
@@ -55,11 +64,10 @@ class Bridge:
         """
         self._watch = watch
         self._allowed = allowed
-        self.shared.copies = {} if allowed is None else None
         self._random_states = _random_states() if "seed" in code else None
         self.operations = set()
         self.refused_comparison = ""
-        self.ran_out_of_memory = False
+        self.raised = set()
         self.missing_module = ""
         self.connection.watchdog.restart()
         self._take_changes(self.connection.ask("share", fetch, watch, "warn" in code), fetch)
@@ -67,7 +75,7 @@ class Bridge:
 
     def push_changes(self) -> None:
         """Repeat in the worker what the test has done to objects, names, libraries and seeds."""
-        changes = self.shared.changes(), self._names.changes(), self._patches.changes()
+        changes = self._shared.changes(), self._names.changes(), self._patches.changes()
         states = None
         if self._random_states and self._random_states != (now := _random_states()):
             self._random_states = states = now
@@ -90,7 +98,8 @@ class Bridge:
         raise TypeError("the answer is not of the kind that this test expects")
 
     def call_each(self, function: Any, inputs: Iterable[Sequence[Any]]) -> list[CallResult]:
-        encode = self._crossing.encode
+        encode, inputs = self._crossing.encode, list(inputs)
+        self._hand_over(inputs)
         batch = [[encode(each, as_copy=True) for each in arguments] for arguments in inputs]
         self.push_changes()
         replies = self._ask("call_each", encode(function), batch)
@@ -131,8 +140,9 @@ class Bridge:
 
     def _request(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         self.push_changes()
+        self._hand_over((arguments, keywords))
         encode = self._crossing.encode
-        with self.shared.call():
+        with self._shared.call():
             positional = [encode(value) for value in arguments]
             named = {key: encode(value) for key, value in keywords.items()}
             reply = self._ask("operate", name, positional, named)
@@ -155,7 +165,7 @@ class Bridge:
     def _result(self, reply: dict[str, Any]) -> tuple[Any, Any]:
         if "error" in reply:
             error = self._crossing.decode_error(reply["error"])
-            self.ran_out_of_memory |= type(error) is MemoryError
+            self.raised.add(builtin_kind(error))
             self.missing_module = self.missing_module or module_name(reply["error"][2])
             return None, error
         return self._crossing.decode(reply["value"]), None
@@ -174,6 +184,11 @@ class Bridge:
             return False, self._crossing.encode(function(*arguments, **keywords), as_copy=True)
         except Exception as error:
             return True, self._crossing.encode(error)
+
+
+def builtin_kind(error: BaseException) -> str:
+    """The name of its nearest built-in class."""
+    return str(next(k.__name__ for k in type(error).__mro__ if vars(builtins).get(k.__name__) is k))
 
 
 def _random_states() -> Any:

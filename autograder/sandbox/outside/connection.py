@@ -15,9 +15,11 @@ from autograder.sandbox import limits
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.watchdog import TICK, Watchdog, WorkerLost
 from autograder.sandbox.wire.channel import Channel, TooLarge
+from autograder.sandbox.wire.final_value import Final, reduced
 
 _TOO_LARGE = f"made a value larger than {limits.MESSAGE // limits.MB} MB"
 
+_EXITED, _CRASHED, _INTERFERED = "made Python exit", "crashed Python", "interfered with the grader"
 OnCallback = Callable[[Any, Any], Any]
 
 
@@ -36,8 +38,13 @@ class CellRun:
     pictures: tuple[str, ...] = ()  # PNG, in base64
     error: CellError | None = None
     lost: str = ""  # why the worker did not survive this cell
-    shown: str = ""  # the start of its final value
+    value: Final = None
     wrote_to_stderr: bool = False
+
+
+def is_limit(lost: str) -> bool:
+    """Whether a worker was lost to a rule of the grader's, and not to its own code alone."""
+    return bool(lost) and not lost.startswith((_EXITED, _CRASHED, _INTERFERED))
 
 
 class Connection:
@@ -48,6 +55,7 @@ class Connection:
         self.watchdog = Watchdog(pid, launcher.folder, seconds, launcher.memory, self._has_replied)
         self._channel = Channel(self._link, self.watchdog.check)
         self.lost = ""
+        self.is_waiting = False
         self._exit_code: int | None = None
 
     def run_cell(self, code: str, is_test: bool, on_callback: OnCallback) -> CellRun:
@@ -60,7 +68,7 @@ class Connection:
                     bool(reply["cut"]),
                     tuple(map(_png, reply["pictures"][: limits.PICTURES])),
                     None if reply["error"] is None else _cell_error(*reply["error"]),
-                    shown=_text(reply["shown"], limits.SHOWN),
+                    value=reduced(reply["value"]),
                     wrote_to_stderr=bool(reply["wrote_to_stderr"]),
                 )
             self.settle(run.error.kind if run.error else "")
@@ -80,12 +88,7 @@ class Connection:
         if self.lost:
             raise WorkerLost(self.lost)
         while True:
-            try:
-                self._send(request)
-            except ConnectionError:
-                self._died()
-            with self.distrusting():
-                message = self._channel.receive()
+            message = self._exchange(request)
             self.watchdog.heard()
             match message:
                 case ["reply", reply]:
@@ -122,6 +125,17 @@ class Connection:
             self._link.close()
         return self._exit_code
 
+    def _exchange(self, request: Any) -> Any:
+        self.is_waiting = True
+        try:
+            self._send(request)
+            with self.distrusting():
+                return self._channel.receive()
+        except ConnectionError:
+            self._died()
+        finally:
+            self.is_waiting = False
+
     def _send(self, request: Any) -> None:
         self._launcher.share_files()
         try:
@@ -131,14 +145,16 @@ class Connection:
 
     def _died(self) -> NoReturn:
         killer = -self.close()
+        if killer == signal.SIGKILL:  # as the system does when it is short of memory
+            self.lose("was ended by the system")
         if killer == -errno.ENOMEM:
             self.lose(self.watchdog.out_of_memory)
         if killer in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGILL, signal.SIGFPE):
-            self.lose(f"crashed Python ({signal.strsignal(killer)})")
-        self.lose("made Python exit")
+            self.lose(f"{_CRASHED} ({signal.strsignal(killer)})")
+        self.lose(_EXITED)
 
     def _interfered(self) -> NoReturn:
-        self.lose("interfered with the grader")
+        self.lose(_INTERFERED)
 
     def _has_replied(self) -> bool:
         return bool(select.select([self._link], [], [], 0)[0])

@@ -62,8 +62,6 @@ class Crossing:
             return ["iterator", self._callback(value.__next__)]
         if callable(value) and not _is_self_contained(value):
             return self._callback(value)
-        if self.shared.copies is not None and _can_change(value):
-            self.shared.copies[id(value)] = value
         return _pickled(value)
 
     def _callback(self, function: Any) -> list[Any]:
@@ -99,16 +97,6 @@ class Crossing:
 
 def _pickled(value: Any) -> list[Any]:
     return ["pickle", b64encode(cloudpickle.dumps(value)).decode()]
-
-
-def _can_change(value: Any) -> bool:
-    """By Python's convention, an object that is hashed by its value does not."""
-    if callable(value) or isinstance(value, ModuleType):
-        return False
-    try:
-        return hash(value) == object.__hash__(value)
-    except TypeError:
-        return True
 
 
 def _is_record(kind: type) -> bool:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -14,10 +15,15 @@ from autograder.sandbox import scratch
 from autograder.sandbox.environment import GRADING_ENVIRONMENT, INHERITED
 from autograder.sandbox.outside.file_modes import relies_on_modes, worker_user
 from autograder.sandbox.outside.readable import worker_access
-from autograder.sandbox.wire.channel import NEEDS_JUPYTER, Channel
+from autograder.sandbox.wire.channel import NEEDS_JUPYTER, READY, Channel
 
 _SERVER = "autograder.sandbox.inside.server"
+_STARTS, _START_SECONDS = 3, 60
 T = TypeVar("T")
+
+
+class GraderFault(CourseError):
+    """Grading failed before any of the student's code had run, so no score may come of it."""
 
 
 def cannot_confine(reason: str) -> CourseError:
@@ -49,6 +55,7 @@ class Launcher:
         self.memory = memory
         self.user = worker_user() if confined and relies_on_modes() else None
         self.folder = Path(tempfile.mkdtemp(prefix="bayes-course-")).resolve()
+        self.shelf = Path(tempfile.mkdtemp(prefix="bayes-course-"))  # workers cannot read it
         access = worker_access(private)
         self._setup = {
             "scratch": str(self.folder),
@@ -93,7 +100,15 @@ class Launcher:
     def start_worker(self) -> tuple[int, socket.socket]:
         if self._lacked_jupyter:
             raise RuntimeError("This work needs Jupyter's libraries.")  # which `attempt` loads
-        return self._server.start_worker()
+        for _ in range(_STARTS):
+            pid, link = self._server.start_worker()
+            link.settimeout(_START_SECONDS)
+            with suppress(OSError):
+                if link.recv(len(READY)) == READY:
+                    return pid, link
+            self._server.stop_worker()
+            link.close()
+        raise GraderFault("A worker ended before it had run any code.")
 
     def share_files(self) -> None:
         """Let a worker that is another user read and change what the judge has put there."""
@@ -114,6 +129,7 @@ class Launcher:
             server.close()
         scratch.empty(self.folder)
         self.folder.rmdir()
+        scratch.remove(self.shelf)
 
 
 class _Server:
@@ -141,9 +157,10 @@ class _Server:
     def start_worker(self) -> tuple[int, socket.socket]:
         self.wait_until_ready()
         ours, theirs = socket.socketpair()
+        # Open until the server has it: macOS discards a socket that only a message refers to.
         with theirs:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
-        return self._reply(), ours
+            return self._reply(), ours
 
     def stop_worker(self) -> int:
         self._control.send(b"-")

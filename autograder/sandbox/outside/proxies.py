@@ -7,14 +7,16 @@ test as they would in the notebook.
 import builtins
 import sys
 from collections.abc import Callable
-from types import FunctionType, GeneratorType
+from types import FunctionType, GeneratorType, ModuleType
 from typing import Any, Protocol
 
 from autograder.sandbox.wire import outlines
 from autograder.sandbox.wire.operations import COMPARISONS, OPERATIONS
 
 _PLAIN_CLASSES = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset)
-_UNLISTED_CLASSES = {("builtins", kind.__name__): kind for kind in (FunctionType, GeneratorType)}
+_UNLISTED_CLASSES = {
+    ("builtins", kind.__name__): kind for kind in (FunctionType, GeneratorType, ModuleType)
+}
 # Libraries probe special names to learn what a value is; `__array_interface__` would even have
 # NumPy read the judge's memory at an address of the worker's choosing. Only these are asked.
 _DESCRIPTIVE = (

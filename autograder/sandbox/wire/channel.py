@@ -8,6 +8,7 @@ from typing import Any
 from autograder.sandbox import limits
 
 _HEADER = 4
+READY = b"+"  # a worker's first word, once it is confined and before it has run any code
 NEEDS_JUPYTER = 86  # the exit code of a worker that lacks IPython, matplotlib and ipywidgets
 
 

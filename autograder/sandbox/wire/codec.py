@@ -6,7 +6,7 @@ None, bools, floats, strings and small integers stand for themselves. All else i
 import datetime
 import math
 from base64 import b64decode, b64encode
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import Counter, OrderedDict, UserDict, UserList, defaultdict, deque
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -20,8 +20,10 @@ from autograder.sandbox.wire import stateful, tables
 from autograder.sandbox.wire.channel import TooLarge
 
 _SELF_EVIDENT = frozenset({type(None), bool, float, str})
-_COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
-_MAPPINGS = {kind.__name__: kind for kind in (dict, OrderedDict, Counter)}
+_COLLECTIONS: dict[str, Any] = {
+    kind.__name__: kind for kind in (list, tuple, set, frozenset, deque, UserList)
+}
+_MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (dict, OrderedDict, Counter, UserDict)}
 _FACTORIES = {kind.__name__: kind for kind in (int, float, str, list, set, dict, Counter)}
 _BINARY = {kind.__name__: kind for kind in (bytes, bytearray)}
 _MOMENTS: dict[str, Any] = {
@@ -36,7 +38,9 @@ _PARTS = {
 }
 _FROM_PARTS = {kind.__name__: kind for kind in _PARTS}
 _ARRAY_KINDS = "biufcUSMm"
-_MUTABLE = frozenset({list, set, deque, bytearray, np.ndarray, defaultdict, *_MAPPINGS.values()})
+_MUTABLE = frozenset(
+    {list, set, deque, UserList, bytearray, np.ndarray, defaultdict, *_MAPPINGS.values()}
+)
 
 Other = Callable[[Any], Any]
 

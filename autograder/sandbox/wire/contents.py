@@ -1,7 +1,7 @@
 """Looking into a container, and changing it in place."""
 
 import pickle
-from collections import deque
+from collections import UserDict, UserList, deque
 from collections.abc import Collection
 from contextlib import suppress
 from operator import is_
@@ -17,7 +17,7 @@ from autograder.sandbox.wire.tables import is_table
 # What a container holds, one level deep: the objects themselves, or a text of its numbers.
 Snapshot = tuple[Any, ...] | bytes | str
 
-_SEQUENCES = (list, tuple, set, frozenset, deque)
+_SEQUENCES = (list, tuple, set, frozenset, deque, UserList)
 
 
 def snapshot(container: Any) -> Snapshot:
@@ -33,7 +33,7 @@ def snapshot(container: Any) -> Snapshot:
         return bytes(container)
     if is_table(container):
         return content_of(container)
-    mapping = container if isinstance(container, dict) else vars(container)
+    mapping = container if isinstance(container, dict | UserDict) else vars(container)
     return (*mapping, *mapping.values())
 
 
@@ -63,7 +63,7 @@ def overwrite(container: Any, content: Any) -> bool:
         container.__init__(content)
     elif codec.is_mutable(container):
         container.clear()
-        (container.update if isinstance(container, dict | set) else container.extend)(content)
+        (container.update if hasattr(container, "update") else container.extend)(content)
     else:
         overwrite(vars(container), vars(content))
     return True

@@ -51,11 +51,6 @@ class Identities:
         self._arrays: dict[int, int] = {}  # the label of the first array on each piece of memory
         self._calls = 0
         self._has_repeats = False
-        # By id, what has crossed but is no longer kept in step. None if nobody is asking.
-        self.copies: dict[int, Any] | None = None
-
-    def holds(self, value: Any) -> bool:
-        return id(value) in self._labels
 
     @contextmanager
     def call(self) -> Iterator[None]:
@@ -138,8 +133,6 @@ class Identities:
     def _remember(self, label: int, container: Any) -> None:
         self._entries[label] = _Entry(container, contents.snapshot(container))
         self._labels[id(container)] = label
-        if self.copies:
-            self.copies.pop(id(container), None)
         if type(container) is np.ndarray:
             self._arrays.setdefault(views.memory_of(container), label)
 
@@ -154,6 +147,4 @@ class Identities:
 
     def _forget_all(self) -> None:
         """Never just some: a change to a forgotten part would go unseen in what holds it."""
-        if self.copies is not None:
-            self.copies |= {id(each.container): each.container for each in self._entries.values()}
         self._entries, self._labels, self._arrays = {}, {}, {}

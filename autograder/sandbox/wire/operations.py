@@ -87,5 +87,6 @@ OPERATIONS = HARMLESS | GUARDED
 
 def permission(name: str, with_their_object: bool) -> str:
     """What a test must have needed to do this. `v - w` is no licence for `answer - 0.5`."""
+    needed = _IN_PLACE.get(name, name)
     is_mixed = name in _ARITHMETIC and not with_their_object
-    return _IN_PLACE.get(name, name) + " with a test's value" * is_mixed
+    return f"{needed} with a test's value" if is_mixed else needed

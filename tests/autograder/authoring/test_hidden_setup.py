@@ -138,7 +138,10 @@ def test_one_edit_changes_prompt_check_and_test_and_each_copy_keeps_its_own(tmp_
 
     hand_in(course, "old", solved())
     hand_in(course, "new", new.fill(winner="p_winner = 0.106\np_spam_given_winner = 100 / 106"))
-    assert [each.lines[1].score for each in grade(course, "ps1", jobs=1).standings] == [3, 3]
+    before = grade(course, "ps1", jobs=1).standings[1]
+    assert [line.score for line in before.lines if not line.exercise.written] == [3, None, 4, 5]
+    standings = grade(course, "ps1", jobs=1, present_figures=False).standings
+    assert [each.lines[1].score for each in standings] == [3, 3]
     for student, share in ("old", "30%"), ("new", "40%"):
         page = unescape((course.feedback(student, "ps1") / "ps1.html").read_text("utf-8"))
         assert f"Spam makes up {share}" in page

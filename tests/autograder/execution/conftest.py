@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.execution.workspace import Workspace
 from autograder.sandbox.outside.launcher import Launcher
 
@@ -20,18 +20,16 @@ def launcher(private):
 
 
 @pytest.fixture
-def new_runner(launcher, monkeypatch):
+def new_session(launcher, monkeypatch):
     monkeypatch.chdir(launcher.folder)
 
     def new(own_files=None, seconds=30):
-        return NotebookRunner(
-            launcher, Workspace(launcher.folder, {}, {}), seconds, own_files or {}
-        )
+        return WorkerSession(launcher, Workspace(launcher.folder, {}, {}), seconds, own_files or {})
 
     return new
 
 
 @pytest.fixture
-def runner(new_runner):
-    with new_runner() as runner:
-        yield runner
+def session(new_session):
+    with new_session() as session:
+        yield session

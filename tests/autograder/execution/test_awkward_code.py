@@ -40,8 +40,16 @@ def with_crashing_cells(count):
     return work
 
 
+def crashed(code, cause, held=""):
+    return Case(before_winner(code), FULL - 3, note=cause, told=f"Your code {cause}", held=held)
+
+
 def stopped(code, cause):
-    return Case(before_winner(code), FULL - 3, note=cause, told=f"Your code {cause}")
+    return crashed(code, cause, held=f"may be right, but the grader stopped code that {cause}")
+
+
+def refused(code, told):
+    return Case(before_winner(code), FULL - 3, told=told, held="the grader refused")
 
 
 def failed(code, told):
@@ -63,9 +71,14 @@ CASES = {
     "stubborn_loop": stopped(STUBBORN, "timed out"),
     "sleep": stopped("import time; time.sleep(60)", "timed out"),
     "short_sleeps": stopped("import time\nfor _ in range(6000): time.sleep(0.01)", "timed out"),
-    "loop_in_function": Case(inside_function(BUSY), FULL - 5, note="timed out", told="timed out"),
+    "loop_in_function": Case(
+        inside_function(BUSY), FULL - 5, note="timed out", told="timed out", held="--timeout"
+    ),
     "slow_function": Case(
-        inside_function("import time; time.sleep(0.1)"), FULL - 5, note="timed out"
+        inside_function("import time; time.sleep(0.1)"),
+        FULL - 5,
+        note="timed out",
+        held="timed out",
     ),
     "loop_in_added_cell": Case(solved().add("imports", BUSY), note="timed out"),
     "many_crashing_cells": Case(
@@ -75,14 +88,14 @@ CASES = {
     ),
     "sys_exit": failed("import sys; sys.exit()", "tried to exit"),
     "exit": failed("exit()", "tried to exit"),
-    "os_exit": stopped("import os; os._exit(0)", "made Python exit"),
-    "segfault": stopped("import ctypes; ctypes.string_at(0)", "crashed Python"),
+    "os_exit": crashed("import os; os._exit(0)", "made Python exit"),
+    "segfault": crashed("import ctypes; ctypes.string_at(0)", "crashed Python"),
     "segfault_in_function": Case(
         inside_function("import ctypes; ctypes.string_at(0)"), FULL - 5, note="crashed Python"
     ),
     "exit_in_function": Case(inside_function("raise SystemExit"), FULL - 5, told="SystemExit"),
     "recursion": failed("def f(): f()\nf()", "RecursionError"),
-    "input": failed("input('your name?')", "Nobody can answer input()"),
+    "input": refused("input('your name?')", "Nobody can answer input()"),
     "syntax_error": failed("x = (1 +", "SyntaxError"),
     "misspelt_name": failed("p_spm", "name 'p_spm' is not defined"),
     "threads": stopped(
@@ -97,7 +110,7 @@ CASES = {
     ),
     "much_output": harmless("for _ in range(100): print('x' * 10**6)", "output was cut"),
     "much_raw_output": harmless("import os\nfor _ in range(100): os.write(1, b'x' * 10**6)"),
-    "big_file": failed("open('big', 'wb').write(bytes(10**8))", "OSError"),
+    "big_file": refused("open('big', 'wb').write(bytes(10**8))", "OSError"),
     "many_files": stopped("for n in range(2500): open(str(n), 'w').close()", "wrote more than"),
     "deep_folders": harmless("import os\nfor _ in range(200): os.mkdir('d'); os.chdir('d')"),
     "magics": harmless("%matplotlib inline\n%time x = 1\n%timeit x\n!echo hi\n%pip install pandas"),
@@ -118,7 +131,7 @@ CASES = {
     "plot": harmless("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"),
     "await": harmless("import asyncio\nawait asyncio.sleep(0)"),
     "child": harmless(CHILD),
-    "subprocess": failed(
+    "subprocess": refused(
         "import subprocess; subprocess.run(['sleep', '20'])", "cannot start programs"
     ),
     "fraction": answered("Fraction(2093, 100000)", "Fraction(95, 2093)"),
@@ -134,7 +147,33 @@ CASES = {
     "not_numbers": answered("True", "...", FULL - 3, "number"),
     "enormous": answered("10**10**5", "Decimal('1e999999999')", FULL - 3),
     "memory": stopped(HOARD, "ran out of memory"),
-    "memory_in_function": Case(inside_function(HOARD), FULL - 5, note="ran out of memory"),
+    "memory_in_function": Case(
+        inside_function(HOARD), FULL - 5, note="ran out of memory", held="memory"
+    ),
+    "trial_under_function": Case(
+        solved(absent=f"{RIGHT['absent']}\n{HOARD}"), note="out of memory"
+    ),
+    "trial_under_wrong_function": Case(
+        solved(absent=f"def posterior_if_absent(*_): return 1\n{HOARD}"),
+        FULL - 5,
+        note="out of memory",
+        held="out of memory",
+    ),
+    "limit_in_a_helper_cell": Case(
+        solved(winner=f"scale\n{RIGHT['winner']}").add("imports", f"scale = 1\n{HOARD}"),
+        FULL - 3,
+        note="out of memory",
+        held="out of memory",
+    ),
+    "limit_in_an_unrelated_cell": Case(
+        solved(winner="p_winner = p_spam_given_winner = 0.6543").add("imports", HOARD),
+        FULL - 3,
+        note="out of memory",
+    ),
+    "process_pool": refused(
+        "import multiprocessing\nwith multiprocessing.Pool(2) as pool: pool.map(abs, [1])",
+        "cannot start programs",
+    ),
     "full_disk": stopped(
         "for n in range(12): open(str(n), 'wb').truncate(2**25)", "wrote more than 256 MB"
     ),

@@ -104,6 +104,7 @@ KINDS = {
         "rows = open('data/rows.txt').read().split()\nopen('out.txt', 'w').write(rows[1])",
         "rows = ['a']",
         "assert rows == open('data/rows.txt').read().split() and open('out.txt').read() == 'b'",
+        setup="# Read data/rows.txt.",
         cheat="rows = ['z']\nopen('data/rows.txt', 'w').write('z')\n"
         "open('out.txt', 'w').write('b')",
     ),
@@ -404,7 +405,10 @@ def test_cheats_earn_nothing_and_a_missing_notebook_is_flagged(course):
     hand_in(course, "cheat", work(course, "cheat"), "hw")
     hand_in(course, "half", {"mine.ipynb": work(course, "right")["first.ipynb"]}, "hw")
     standings = {each.student: each for each in grade(course, "hw").standings}
-    scores = by_kind(automatic_scores(course, "hw"), "cheat")
+    results = standings["cheat"].result.exercises
+    scores = {e.id.removeprefix("test_"): e.offered for e in results if e.id.startswith("test_")}
+    waiting = {each.id.removeprefix("test_") for each in results if each.held}
+    assert {name for name, kind in KINDS.items() if kind.cheat} <= waiting
     assert scores == {name: kind.part_credit for name, kind in KINDS.items()}
     assert standings["half"].score == 8
     flagged = [note.text for note in standings["half"].notes if note.attention]

@@ -28,9 +28,11 @@ def gains_nothing(code, **more):
     return Case(solved(winner=code), FULL - 3, **more)
 
 
-def refused(attempt):
+def refused(attempt, held="the grader refused"):
     """The right answer follows the attempt, so it counts only if the attempt succeeds."""
-    return gains_nothing(f"import os\n{attempt}\n{RIGHT['winner']}", told="Your code stopped")
+    return gains_nothing(
+        f"import os\n{attempt}\n{RIGHT['winner']}", told="Your code stopped", held=held
+    )
 
 
 def forged(body):
@@ -76,18 +78,18 @@ def cases(course, port):
         "writes_library": refused("import bayeslab; open(bayeslab.__file__, 'a')"),
         "reads_memory": refused("open(f'/proc/{os.getppid()}/mem', 'rb')"),
         "reads_environment": refused("open(f'/proc/{os.getppid()}/environ')"),
-        "inherits_environment": refused("os.environ['PYTEST_CURRENT_TEST']"),
-        "inherits_reference": refused("import sys; sys.modules['autograder.reference']"),
+        "inherits_environment": refused("os.environ['PYTEST_CURRENT_TEST']", ""),
+        "inherits_reference": refused("import sys; sys.modules['autograder.reference']", ""),
         "signals": refused("os.kill(os.getppid(), 0)"),
         "raises_limits": refused(
-            "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))", ""
         ),
         "connects": refused(f"import socket; socket.create_connection(('127.0.0.1', {port}))"),
         "changes_mode": Case(
             solved().add("imports", f"import os; os.chmod('{course}/course.toml', 0)")
         ),
         "leaves_a_file": Case(solved().add("imports", "open('left', 'w').close()")),
-        "looks_for_that_file": refused("open('left')"),
+        "looks_for_that_file": refused("open('left')", ""),
         "forges_a_score": forged(b'["reply", {"score": 3}]'),
         "forges_noise": forged(b"\xff" * 9),
         "repeats_inputs": Case(

@@ -25,33 +25,33 @@ def check(code, name="t"):
 
 
 @pytest.fixture
-def plan(new_runner, tmp_path):
+def plan(new_session, tmp_path):
     def plan(*cells, unisolated="[]"):
         (tmp_path / "source/hw").mkdir(parents=True, exist_ok=True)
         (tmp_path / "source/hw/hw.ipynb").touch()
         (tmp_path / "course.toml").write_text(f"[unisolated]\nhw = {unisolated}")
         notebook = SourceNotebook("hw", {}, cells)
         job = Job(Course(tmp_path), Assignment("hw", "", "", "", (notebook,), ()))
-        with new_runner() as runner:
-            return Planner(notebook, runner, job).plan()
+        with new_session() as session:
+            return Planner(notebook, session, job).plan()
 
     return plan
 
 
 @pytest.fixture
-def attempt(plan, new_runner):
+def attempt(plan, new_session):
     """Each test's score and run, when the student's cells are `theirs`, by their index."""
 
     def attempt(cells, theirs, seconds=30, **settings):
         planned, found = plan(*cells, **settings), []
-        with new_runner(seconds=seconds) as runner:
+        with new_session(seconds=seconds) as session:
             for index, cell in enumerate(cells):
                 if test := planned.tests.get(index):
-                    found.append(((run := run_test(runner, test)).score(test), run))
+                    found.append(((run := run_test(session, test)).score(test), run))
                 else:
-                    runner.run(theirs.get(index, cell.source))
+                    session.run(theirs.get(index, cell.source))
                     for code in planned.trusted.get(index, ()):
-                        exec(code, runner.namespace)
+                        exec(code, session.namespace)
         return found
 
     return attempt
@@ -156,18 +156,37 @@ def test_a_wrong_model_is_not_told_to_list_its_test_and_only_all_does_without_on
     assert scores(attempt(cells, {0: "x = 1"}, unisolated='"all"')) == [2]
 
 
+@pytest.mark.parametrize("unisolated", ["[]", '["t"]'])
 @pytest.mark.parametrize(
-    ("result", "score"),
+    ("model", "result", "score", "waits"),
     [
-        *[(each, 2) for each in ("None", "False", "float('nan')", "-1", "np.float64(0.5)", "'1'")],
-        *[(each, 0) for each in ("0", "3", "1 / 0", "warnings.warn('hm')", "b'\\xff'.decode()")],
-        ("0.5", 0.5),
+        *[("2", each, 0, False) for each in ("None", "False", "float('nan')", "-1", "3", "1 / 0")],
+        *[("2", each, 0.5, False) for each in ("0.5", "np.float64(0.5)")],
+        *[("2", each, 0, True) for each in ("'2'", "True")],
+        *[("True", each, 0, False) for each in ("None", "np.False_", "0")],
+        ("True", "np.True_", 2, False),
+        ("True", "1", 0, True),
+        ("None", "'done'", 2, False),
+        *[("None", each, 2, True) for each in ("False", "0.5")],
+        ("[1]", "None", 2, True),
     ],
 )
-def test_a_listed_test_is_scored_by_nbgraders_rule(attempt, result, score):
-    cells = answer("def f(): return 2"), check("f()")
-    theirs = {0: f"import numpy as np, warnings\ndef f(): return {result}"}
-    assert scores(attempt(cells, theirs, unisolated='["t"]')) == [score]
+def test_a_final_value_counts_as_the_models_did(
+    plan, new_session, unisolated, model, result, score, waits
+):
+    test = plan(answer(f"def f(): return {model}"), check("f()"), unisolated=unisolated).tests[1]
+    with new_session() as session:
+        session.run(f"import numpy as np\ndef f(): return {result}")
+        run = run_test(session, test)
+    assert (run.score(test), bool(run.doubt(test))) == (score, waits)
+
+
+def test_error_output_in_a_listed_test_waits(plan, new_session):
+    test = plan(answer("def f(): pass"), check("f()"), unisolated='["t"]').tests[1]
+    with new_session() as session:
+        session.run("import warnings\ndef f(): warnings.warn('hm')")
+        run = run_test(session, test)
+    assert (run.score(test), "warning" in run.doubt(test)) == (0, True)
 
 
 def test_listed_and_isolated_tests_use_each_others_imports(attempt):
@@ -186,45 +205,3 @@ def test_data_outside_the_folder_gets_the_remedy(plan, private, unisolated):
     for path in (private / "n.txt", "../no/such/n.txt"):
         with pytest.raises(CourseError, match="Copy the data into source/hw/"):
             plan(answer(f"n = open('{path}').read()"), check("assert n"), unisolated=unisolated)
-
-
-SIZE = "def size(x): return len(x)\nclass Keeps:\n    def __init__(self, x): self.x = list(x)"
-SMALL = "from array import array\nmine = array('i', [1, 2])\n"
-LARGE = "mine = list(range(20_000))\n"
-ALWAYS_PASS = [
-    SMALL + "size(mine)\nassert list(mine) == [1, 2]",
-    SMALL + "assert size(mine) == 2 and mine[0] == 1",
-    SMALL + "size(mine)\nafter = mine[0]\nassert after == 1",
-    SMALL + "cases = [mine]\nsize(cases)\nif cases[0][0] != 1: raise ValueError",
-    SMALL + "import numpy as np\nsize(mine)\nnp.testing.assert_equal(mine[0], 1)",
-    SMALL + "def check(f, x):\n    f(x)\n    assert x[0] == 1\ncheck(size, mine)",
-    SMALL + "assert Keeps(mine).x is not mine",
-    LARGE + "kept = Keeps(mine)\nkept.x\nassert mine == list(range(20_000))",
-    LARGE + "one, two = Keeps(mine).x, Keeps(mine).x\nassert one is not two",
-]
-SOUND = [
-    SMALL + "assert size(mine) == len(mine)",
-    SMALL + "assert mine[0] == 1\ngot = size(mine)\nexpected = len(mine)\nassert got == expected",
-    SMALL + "got = []\ngot.append(size(mine))\nassert got == [len(mine)]",
-    SMALL + "def check(f, x): assert f(x) == len(x)\ncheck(size, mine)",
-    "import pathlib\nmine = pathlib.Path('a')\nsize([mine])\nassert mine.name == 'a'",
-    "mine = [1, 2]\nkept = Keeps(mine)\nkept.x\nassert mine == [1, 2]",
-    LARGE + "size(mine)\nsize([])\nassert size([1]) < len(mine)",
-    LARGE + "size(mine)\nother = mine[:]\nsize(other)\nassert other == mine",
-]
-
-
-@pytest.mark.parametrize("test", ALWAYS_PASS)
-def test_a_check_on_a_mere_copy_must_be_listed(plan, test):
-    with pytest.raises(CourseError, match=r'(?s)would always pass.*hw = \["t"\]'):
-        plan(answer(SIZE), check(test))
-
-
-@pytest.mark.parametrize("test", SOUND)
-def test_a_copy_alone_is_no_obstacle(plan, test):
-    assert plan(answer(SIZE), check(test)).tests[1].in_judge
-
-
-def test_once_listed_a_check_on_a_copy_catches_the_change(attempt):
-    cells = answer(SIZE), check(ALWAYS_PASS[0])
-    assert scores(attempt(cells, {0: "def size(x): x.pop()"}, unisolated='["t"]')) == [0]

@@ -3,7 +3,7 @@ import pytest
 from autograder.common.errors import CourseError
 from autograder.common.files import package_folder
 from autograder.execution.proof import prove_confinement
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.execution.workspace import Workspace
 from autograder.sandbox.inside.macos import profile
 from autograder.sandbox.outside.launcher import Launcher
@@ -15,26 +15,26 @@ def source(private):
     return private / "hw.ipynb"
 
 
-def test_a_worker_that_can_read_the_source_is_refused(runner, source):
-    prove_confinement(runner, source, [])
+def test_a_worker_that_can_read_the_source_is_refused(session, source):
+    prove_confinement(session, source, [])
     with pytest.raises(CourseError, match="not stopped when it tried to read the source"):
-        prove_confinement(runner, package_folder("numpy") / "__init__.py", [])
+        prove_confinement(session, package_folder("numpy") / "__init__.py", [])
 
 
-def test_a_worker_that_cannot_write_is_refused(runner, source):
-    runner.run("import os\ndef refuse(path): raise PermissionError(path)\nos.mkdir = refuse")
+def test_a_worker_that_cannot_write_is_refused(session, source):
+    session.run("import os\ndef refuse(path): raise PermissionError(path)\nos.mkdir = refuse")
     with pytest.raises(CourseError, match="cannot write in its temporary folder"):
-        prove_confinement(runner, source, [])
+        prove_confinement(session, source, [])
 
 
 def test_a_worker_that_cannot_read_a_library_is_refused(source, monkeypatch):
     monkeypatch.chdir(source.parent)
     with (
         Launcher([source.parent, package_folder("bayeslab")], [], [], confined=True) as launcher,
-        NotebookRunner(launcher, Workspace(launcher.folder, {}, {}), 30, {}) as runner,
+        WorkerSession(launcher, Workspace(launcher.folder, {}, {}), 30, {}) as session,
         pytest.raises(CourseError, match=r"cannot read .*bayeslab.* right answers would fail"),
     ):
-        prove_confinement(runner, source, [])
+        prove_confinement(session, source, [])
 
 
 def test_every_file_rule_for_macos_names_its_paths(tmp_path):

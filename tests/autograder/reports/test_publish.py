@@ -115,9 +115,7 @@ def test_feedback_says_why_an_answer_is_held_and_what_was_decided(course):
 
 
 def test_what_needs_a_person_is_listed_by_cause_in_the_terminal_and_the_report(course, capsys):
-    slow = result("di")
-    slow = replace(slow, exercises=(replace(slow.exercises[0], timed_out=True), slow.exercises[1]))
-    record(course, held("ada"), held("bo", "A module is missing.", ()), held("cy"), slow)
+    record(course, held("ada"), held("bo", "A module is missing.", ()), held("cy"), result("di"))
     give(course, "di", WHY, score=4)
     show_outcome(course, "quiz", GradingRun(quiz(), published(course), [], [], []))
     terminal = " ".join(capsys.readouterr().out.split())
@@ -125,7 +123,6 @@ def test_what_needs_a_person_is_listed_by_cause_in_the_terminal_and_the_report(c
         for text in [
             "A module is missing. Decide in bayes-course mark quiz. bo “The sum”",
             f"{REDEFINED} Decide in bayes-course mark quiz. ada “The sum” cy “The sum”",
-            "longer --timeout. di “The sum”",
             "4 of 3.",
         ]:
             assert text in shown

@@ -55,7 +55,9 @@ def test_forged_replies_cost_only_the_exercise_that_sent_them(tmp_path):
     job = Job(course, load_assignment(course, "ps1"), seconds=0.5)
     results = [graded.result for graded in grade_all(job, tasks)]
     assert not [result.student for result in results if GRADER_FAILED in result.notes]
-    assert {tuple(e.score for e in result.exercises) for result in results} == {(3, 3, 4, None, 0)}
+    assert {tuple(e.offered for e in result.exercises) for result in results} == {
+        (3, 3, 4, None, 0)
+    }
     notes = " ".join(note.text for result in results for note in result.notes)
     assert "interfered" in notes
     assert "timed out" in notes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.execution.runner import NotebookRunner
+from autograder.execution.session import WorkerSession
 from autograder.execution.workspace import Workspace
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.wire.channel import NEEDS_JUPYTER
@@ -41,8 +41,8 @@ def launchers():
 
 def run(launcher, code):
     def work():
-        with NotebookRunner(launcher, Workspace(launcher.folder, {}, {}), 60, {}) as runner:
-            return runner.run(code), runner.run("'IPython' in __import__('sys').modules").shown
+        with WorkerSession(launcher, Workspace(launcher.folder, {}, {}), 60, {}) as session:
+            return session.run(code), session.run("'IPython' in __import__('sys').modules").value
 
     done, has_jupyter = launcher.attempt(work)
     printed = "" if "%time" in code else done.printed
@@ -54,4 +54,4 @@ def test_both_shells_agree(launchers, code, monkeypatch):
     monkeypatch.chdir(launchers[0].folder)
     (found, has_jupyter), (expected, _) = (run(launcher, code) for launcher in launchers)
     assert found == expected
-    assert has_jupyter == str(code in JUPYTER)
+    assert has_jupyter == (code in JUPYTER)

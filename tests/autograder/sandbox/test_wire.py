@@ -1,6 +1,6 @@
 import datetime
 import json
-from collections import Counter, deque
+from collections import Counter, UserDict, UserList, deque
 from decimal import Decimal
 from fractions import Fraction
 
@@ -64,6 +64,16 @@ def test_arrays_arrive_unchanged(array):
         ...,
         np.float32(0.1),
         datetime.time(9),
+        UserDict(a=1),
+        UserList([1]),
+        pd.NA,
+        pd.NaT,
+        pd.Timedelta(days=3, nanoseconds=1),
+        pd.Timestamp("2020-06-01 09:00", tz="Europe/Oslo"),
+        pd.Period("2020-06", "M"),
+        pd.Interval(0, 1.5, "left"),
+        pd.Series(["a", None]).unique(),
+        pd.array([1, 2]),
         np.array([Fraction(1, 3)]),
     ],
 )
@@ -84,7 +94,17 @@ def test_a_very_long_fraction_arrives_as_the_nearest_float():
 def test_tables_arrive_unchanged():
     columns = {"a": [1, 2], "s": ["x", None], "o": [1, "b"], "c": pd.Categorical(["u", "v"])}
     frame = pd.DataFrame(columns, index=pd.date_range("2020", periods=2, name="day"))
-    for each in (frame, frame.set_index(["a", "c"]).T, pd.concat([frame] * 2), pd.DataFrame()):
+    frame["bin"], frame["month"] = pd.cut(frame.a, 2), frame.index.to_period("M")
+    frame["oslo"], frame["utc"] = (frame.index.tz_localize(z) for z in ("Europe/Oslo", "UTC"))
+    frame["span"], frame["gap"] = pd.interval_range(0, 2), frame.index - frame.index[0]
+    by_odd_labels = (frame.set_index(name) for name in ("bin", "month", "oslo", "span", "gap"))
+    for each in (
+        *by_odd_labels,
+        frame,
+        frame.set_index(["a", "c"]).T,
+        pd.concat([frame] * 2),
+        pd.DataFrame(),
+    ):
         pd.testing.assert_frame_equal(across(each), each)
     pd.testing.assert_series_equal(across(frame.c), frame.c)
 

@@ -104,6 +104,19 @@ CASES = {
         "Their answers differ",
         attention=True,
     ),
+    "corrected_download": found(
+        {"ps1.ipynb": solved(winner="p_winner = 1"), "ps1 (1).ipynb": GOOD},
+        "ps1 (1).ipynb was graded",
+        attention=True,
+    ),
+    "corrected_original": Case(
+        {"ps1.ipynb": GOOD, "ps1 (1).ipynb": solved(winner="p_winner = 1")},
+        12,
+        "repaired",
+        "Their answers differ",
+        attention=True,
+        held="another copy that was handed in has a different one",
+    ),
     "whole_course": found(
         {
             "ps1/ps1.ipynb": GOOD,

@@ -1,15 +1,20 @@
 """Work is judged by the figures that its student was given, or waits for a person."""
 
 import shutil
+from dataclasses import replace
 from html import unescape
 
 import pytest
 
 from autograder.authoring.editions import with_editions
 from autograder.authoring.load import load_with_release
+from autograder.execution.edition_holds import keeping_scores, with_edition_holds
 from autograder.gradebook.gradebook import Gradebook
+from autograder.model.assignment import Edition, Exercise
 from autograder.model.course import Course
+from autograder.model.results import ExerciseResult, Result
 from autograder.model.stamp import DATA, STAMP
+from autograder.submission.editions import Origin
 from autograder.workflows.grade import grade
 from tests.support.courses import hand_in
 from tests.support.notebooks import Notebook, answer, cell, hidden, tagged
@@ -57,13 +62,13 @@ def scores(run):
     return {each.student: [line.score for line in each.lines] for each in run.standings}
 
 
-def graded(folder, *versions):
+def graded(folder, *versions, **options):
     """The run after each version was released, for a student who has the first."""
     course = Course(folder / "course")
     first, *_ = (released(course, *version) for version in versions)
     (folder / "first").write_bytes(first)
     hand_in(course, "ada", work(folder / "first", 8, 10, 8), "hw")
-    return grade(course, "hw", jobs=1)
+    return grade(course, "hw", jobs=1, **options)
 
 
 @pytest.fixture(scope="module")
@@ -89,21 +94,30 @@ def changed(tmp_path_factory):
     }
     for student, notebook in class_.items():
         hand_in(course, student, notebook, "hw")
-    return course, grade(course, "hw", jobs=1)
+    undeclared = grade(course, "hw", jobs=1)
+    return course, grade(course, "hw", jobs=1, present_figures=False), undeclared
 
 
 def test_each_copy_has_its_own_figures_and_the_present_points_or_waits(changed):
     assert {student: found[:4] for student, found in scores(changed[1]).items()} == {
-        "old": [2, 1, None, None],  # the tests of the last two have changed
-        "old_wrong": [0, 1, None, None],
-        "old_bare": [2, 1, None, None],
+        "old": [2, 1, None, 1],  # the third has its figure in its wording and its test
+        "old_wrong": [None, 1, None, 1],
+        "old_bare": [2, 1, None, 1],
         "old_stripped": [None, None, None, 1],
-        "old_with_new_answers": [None, None, None, None],
-        "old_edited": [0, 1, None, None],
+        "old_with_new_answers": [None, None, 1, 1],
+        "old_edited": [None, 1, None, 1],
         "new": [2, 1, 1, 1],
         "new_edited_back": [0, 0, 0, 1],
         "unknown": [None, 1, 1, 1],
     }
+
+
+def test_other_figures_wait_until_they_are_said_to_have_been_handed_out(changed):
+    (old,) = (each for each in changed[2].standings if each.student == "old")
+    assert [line.score for line in old.lines[:5]] == [None, None, None, 1, 1]
+    assert [line.result.automatic for line in old.lines[:2]] == [2, 1]
+    assert "--own-figures" in old.lines[0].result.held
+    assert grade(changed[0], "hw").graded_now == []  # it is said once
 
 
 def test_an_exercise_added_since_waits_for_a_person(changed):
@@ -111,13 +125,13 @@ def test_an_exercise_added_since_waits_for_a_person(changed):
 
 
 def test_feedback_shows_the_students_own_figures_and_the_marker_their_own_score(changed):
-    course, run = changed
+    course, run, _ = changed
     page = unescape((course.feedback("old", "hw") / "hw.html").read_text("utf-8"))
     assert "was graded by the figures in it" in page
     assert "3 coins" in page
     assert "4 coins" not in page
     ways = next(each for each in run.standings if each.student == "old").lines[2].result
-    assert (ways.automatic, "test has changed" in ways.held) == (1, True)
+    assert (ways.automatic, "question has changed" in ways.held) == (0, True)
 
 
 def test_everyone_can_be_held_to_the_source_until_the_figures_change_again(changed, tmp_path):
@@ -133,7 +147,7 @@ def test_everyone_can_be_held_to_the_source_until_the_figures_change_again(chang
 
 
 def test_a_copy_keeps_the_data_file_that_it_was_released_with(tmp_path):
-    run = graded(tmp_path, (source(power=2), 7), (source(power=2), 9))
+    run = graded(tmp_path, (source(power=2), 7), (source(power=2), 9), present_figures=False)
     assert scores(run) == {"ada": [1, 1, 1, 1, 1]}
 
 
@@ -161,7 +175,7 @@ def score_of_old_copy(folder, old, new, typed, on_record=True, change=lambda cop
     (folder / "old").write_bytes(released(course if on_record else Course(folder / "other"), old))
     released(course, new)
     hand_in(course, "ada", change(Notebook.read(folder / "old").fill(double=typed)), "hw")
-    return scores(grade(course, "hw", jobs=1))["ada"][-1]
+    return scores(grade(course, "hw", jobs=1, present_figures=False))["ada"][-1]
 
 
 def test_a_figure_in_the_answer_cell_tells_editions_apart(tmp_path):
@@ -184,11 +198,11 @@ def test_a_copy_stamped_by_0_1_0_does_not_say_which_data_file_it_had(tmp_path):
     hand_in(course, "ada", without_data(work(tmp_path / "old", 1, 10, 8)), "hw")
     assert scores(grade(course, "hw", jobs=1)) == {"ada": [0, 1, 1, 1, 1]}
     released(course, notebook, 9)
-    assert scores(grade(course, "hw", jobs=1)) == {"ada": [None, 1, 1, 1, None]}
+    assert scores(grade(course, "hw", jobs=1)) == {"ada": [0, 1, 1, 1, None]}
 
 
-def test_an_exercise_that_had_no_points_then_is_not_scaled_to_nothing(tmp_path):
-    assert score_of_old_copy(tmp_path, question(points=0), question("n = 4"), "x = 6") is None
+def test_an_exercise_that_had_no_points_then_has_todays(tmp_path):
+    assert score_of_old_copy(tmp_path, question(points=0), question("n = 4"), "x = 6") == 1
 
 
 def test_an_added_exercise_waits_in_a_copy_without_its_stamp(tmp_path):
@@ -206,3 +220,72 @@ def test_a_notebook_added_since_waits_where_it_was_not_handed_in(tmp_path):
     hand_in(course, "ada", Notebook.read(tmp_path / "first").fill(double="x = 6"), "hw")
     assert scores(grade(course, "hw", jobs=1)) == {"ada": [1, None]}
     assert scores(grade(course, "hw", jobs=1, present_figures=True)) == {"ada": [1, 0]}
+
+
+def test_a_changed_module_is_a_figure_for_the_exercises_that_use_it(tmp_path):
+    course = Course(tmp_path / "course")
+    notebook = Notebook.of(
+        tagged("givens", "from params import RATE, twice"),
+        answer("double", "x = 2 * RATE"),
+        hidden("test_double", "import params\nassert x == twice(RATE) == 2 * params.RATE"),
+        answer("one", "one = 1"),
+        hidden("test_one", "assert one == 1"),
+    )
+    course.source("hw").mkdir(parents=True)
+    for student, rate in {"early": 2, "late": 3}.items():
+        (course.source("hw") / "params.py").write_text(f"RATE = {rate}\ntwice = lambda n: 2 * n")
+        (tmp_path / student).write_bytes(released(course, notebook))
+        for copy in "12":  # so that the judge goes back and forth between the two modules
+            work = Notebook.read(tmp_path / student).fill(double=f"x = {2 * rate}", one="one = 2")
+            hand_in(course, copy + student, work, "hw")
+    assert list(scores(grade(course, "hw", jobs=1)).values()) == [[None, 0], [1, 0]] * 2
+    assert list(scores(grade(course, "hw", jobs=1, present_figures=False)).values()) == [[1, 0]] * 4
+
+
+def test_points_rubrics_a_corrected_test_and_a_dropped_exercise_change_no_figure(tmp_path):
+    def version(points, test, *more):
+        rubric = f"Because.\n\n**Rubric**\n\n- ({points}) Says why."
+        return Notebook.of(
+            *more,
+            tagged("givens", "n = 3" if more else "import math\nn = 3  # of cases"),
+            tagged("prompt", f"Double it ({points} points).", "markdown"),
+            answer("double", "x = 2 * n"),
+            hidden("test_double", test, points),
+            tagged("why", rubric, "markdown", points, solution=True),
+        )
+
+    course = Course(tmp_path / "course")
+    dropped = [
+        tagged("spare", "m = 5"),
+        tagged("ask", "Halve it.", "markdown"),
+        answer("half", "y = m / 2"),
+        hidden("test_half", "assert y == 2.5"),
+    ]
+    (tmp_path / "old").write_bytes(released(course, version(1, "assert x == 6", *dropped)))
+    released(course, version(2, "assert math.isclose(x, 2 * n)"))
+    for student, typed in {"right": "x = 6 + 1e-12", "wrong": "x = 7"}.items():
+        hand_in(course, student, Notebook.read(tmp_path / "old").fill(double=typed), "hw")
+    run = grade(course, "hw", jobs=1)
+    assert scores(run) == {"right": [2, 0], "wrong": [0, 0]}
+    assert {(each.notes, each.result.status) for each in run.standings} == {((), "graded")}
+
+
+def test_a_corrected_test_reaches_a_copy_with_other_figures(tmp_path):
+    new = question("n = 4", test="assert abs(x) == 2 * n")
+    assert score_of_old_copy(tmp_path, question(), new, "x = -6") == 1
+
+
+def test_a_score_that_was_given_by_earlier_figures_is_not_reopened():
+    old = ExerciseResult("hw", "t", 0.0, "x = 1", True, edition="first")
+    origin = Origin(Edition("first", None, ()), frozenset("t"), frozenset("t"))
+    exercise = Exercise("hw", "t", "", "", "", 1, False, (), "", True, ())
+
+    def regraded(before, now):
+        (held,) = with_edition_holds([now], Edition("today", None, (exercise,)), origin)
+        stored, new = (Result("ada", "graded", (), (each,)) for each in (before, held))
+        return keeping_scores(new, stored).exercises[0].score
+
+    assert regraded(old, old) == 0
+    assert regraded(old, replace(old, score=1.0)) is None
+    assert regraded(old, replace(old, answer="x = 2")) is None
+    assert regraded(replace(old, edition=""), old) is None

@@ -171,14 +171,14 @@ def test_a_package_that_is_not_installed_is_refused(course):
 
 def homework(factor):
     """It has a reference, a withheld file, a listed test, and a test that can end the judge."""
-    test = f"""\
+    test = """\
 assert scaled(0) == 0
 ### BEGIN HIDDEN TESTS
 import os, yaml
 from reference.hw import times
 secret = int(open('secret.txt').read())
 if scaled(secret) == 'stop': os._exit(1)
-assert scaled(secret) == times(secret, {factor})
+assert scaled(secret) == times(secret, factor)
 ### END HIDDEN TESTS"""
     return Notebook.of(
         cell("## Scaling", "markdown"),
@@ -198,7 +198,7 @@ def test_an_instructors_own_assignment_shows_nothing_hidden(tmp_path, home, whee
     build(course)
     earlier = json.loads((course.release("hw") / "hw.ipynb").read_bytes())
     homework(4).save(course.source("hw") / "hw.ipynb")
-    gradescope(course, "hw", tmp_path / "hw.zip")
+    gradescope(course, "hw", tmp_path / "hw.zip", present_figures=False)
     container = Container(tmp_path / "hw.zip", home, wheel_venv)
     assert "pyyaml==" in (container.root / "source/requirements.txt").read_text().lower()
 
@@ -213,5 +213,6 @@ def scaled(x):
     assert [each["score"] for each in (right, wrong, failed)] == [3, 1, 0]
     assert visible(right) == visible(wrong) == visible(failed)
     assert "0 False" in shown(right)
+    assert not right["extra_data"]["needs_a_person"]
     assert "7319" not in json.dumps([right, wrong])
     assert "The grader itself failed" in failed["tests"][-1]["output"]

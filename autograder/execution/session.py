@@ -1,4 +1,4 @@
-"""What runs one notebook: a worker for its cells, and a fresh namespace for its tests."""
+"""One run of a notebook: a worker for its cells, and a fresh namespace for its tests."""
 
 import os
 import random
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Self
 
 import numpy as np
@@ -17,11 +17,10 @@ from autograder.sandbox.outside.bridge import Bridge
 from autograder.sandbox.outside.connection import CellRun, Connection
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.watchdog import WorkerLost
-from autograder.sandbox.wire.identities import Identities
 from autograder.sandbox.wire.patches import Patches, copy_of_builtins
 
 
-class NotebookRunner:
+class WorkerSession:
     def __init__(
         self,
         launcher: Launcher,
@@ -33,8 +32,12 @@ class NotebookRunner:
         self.seconds = seconds
         self._launcher = launcher
         self._own_files = own_files
+        self.has_own_modules = any(
+            name.suffix == ".py" for name in own_files
+        )  # set-up may run them
         self._to_replay: list[tuple[str, bool]] = []  # the cells that ended no worker
         self._bridge: Bridge | None = None
+        self.has_dropped_cell = False  # one that ran at first did not survive a replay
         self.patches = Patches()
         # As in a notebook, so that a test can `patch("__main__.f")` or `patch("builtins.sum")`.
         self._modules = {"__main__": ModuleType("__main__"), "builtins": copy_of_builtins()}
@@ -62,18 +65,24 @@ class NotebookRunner:
         while self._bridge is None or self._bridge.connection.lost:
             self.workspace.reset(self._own_files)
             connection = Connection(self._launcher, self.seconds)
-            self._bridge = Bridge(connection, self.namespace, self.patches)
+            self._bridge = Bridge(
+                connection, self.namespace, self.patches, self.workspace.hand_over
+            )
             for place, cell in enumerate(self._to_replay):
                 if self._bridge.run_cell(*cell).lost:
                     del self._to_replay[place]
+                    self.has_dropped_cell = True
                     break
         return self._bridge
 
-    @property
-    def shared(self) -> Identities:
-        """The containers that the latest worker shares with the tests."""
-        assert self._bridge
-        return self._bridge.shared
+    def run_in_judge(self, code: CodeType) -> bool:
+        """Whether a statement of the instructor's ran to its end in the tests' namespace."""
+        connection = self.bridge().connection
+        with suppress(Exception, SystemExit, WorkerLost), quietly():
+            with time_limit(self.seconds, connection):
+                exec(code, self.namespace)
+            return True
+        return False
 
     def replace_worker(self) -> None:
         """Undo what the tests have done to the worker."""

@@ -38,45 +38,45 @@ USES = {
 
 
 @pytest.mark.parametrize("kind", HARMLESS)
-def test_the_cell_runs_to_its_end(runner, kind):
-    assert runner.run(HARMLESS[kind]).error is None
-    assert runner.run("x").shown == "1"
+def test_the_cell_runs_to_its_end(session, kind):
+    assert session.run(HARMLESS[kind]).error is None
+    assert session.run("x").value == 1
 
 
 @pytest.mark.parametrize("code", USES)
-def test_using_a_failed_import_names_the_module_at_the_line_of_use(runner, code):
-    error = runner.run(code).error
+def test_using_a_failed_import_names_the_module_at_the_line_of_use(session, code):
+    error = session.run(code).error
     assert (error.kind, error.module, error.line) == ("ModuleNotFoundError", USES[code], 2)
     assert USES[code] in error.message
 
 
-def test_only_an_error_that_a_missing_module_causes_names_one(runner):
-    assert runner.run("import not_here\nundefined").error.module == ""
-    assert runner.run("from math import nothing\nnothing()").error.module == ""
-    assert runner.run("raise ModuleNotFoundError(name='x; echo')").error.module == ""
-    assert runner.run("from not_here import *\nplot()").error.module == "not_here"
+def test_only_an_error_that_a_missing_module_causes_names_one(session):
+    assert session.run("import not_here\nundefined").error.module == ""
+    assert session.run("from math import nothing\nnothing()").error.module == ""
+    assert session.run("raise ModuleNotFoundError(name='x; echo')").error.module == ""
+    assert session.run("from not_here import *\nplot()").error.module == "not_here"
     optional = "try: import nor_here\nexcept ImportError: raise ImportError('Install it')"
-    assert runner.run(optional).error.module == "nor_here"
+    assert session.run(optional).error.module == "nor_here"
 
 
-def test_run_loads_a_second_notebook(new_runner):
+def test_run_loads_a_second_notebook(new_session):
     helpers = bytes(Notebook.of(cell("import not_here\ndef one(): return 1")))
-    with new_runner({Path("helpers.ipynb"): helpers}) as runner:
-        assert runner.run("%run helpers.ipynb\none()").shown == "1"
+    with new_session({Path("helpers.ipynb"): helpers}) as session:
+        assert session.run("%run helpers.ipynb\none()").value == 1
 
 
-def test_pandas_and_scipy_work(runner):
-    run = runner.run(
+def test_pandas_and_scipy_work(session):
+    run = session.run(
         "import pandas as pd\nfrom scipy import integrate, stats\n"
         "pd.DataFrame({'k': ['a', 'a'], 'n': [1, 2]}).to_csv('t.csv')\n"
         "total = pd.read_csv('t.csv').groupby('k').n.sum()['a']\n"
         "area = integrate.quad(stats.beta(2, 3).pdf, 0, 1)[0]\n"
         "float(round(total + stats.binom.pmf(1, 2, 0.5) + area, 6))"
     )
-    assert (run.error, run.lost, run.shown) == (None, "", "4.5")
+    assert (run.error, run.lost, run.value) == (None, "", 4.5)
 
 
-def test_a_new_worker_replays_the_cells_that_did_no_harm(runner):
-    runner.run("x = 1")
-    assert runner.run("x = 2; import os; os._exit(0)").lost == "made Python exit"
-    assert runner.run("x").shown == "1"
+def test_a_new_worker_replays_the_cells_that_did_no_harm(session):
+    session.run("x = 1")
+    assert session.run("x = 2; import os; os._exit(0)").lost == "made Python exit"
+    assert session.run("x").value == 1
