@@ -34,6 +34,7 @@ def build_handout(course: Course, unconfined: bool = False) -> Built:
 
 
 def build_with_lock_held(course: Course, names: Sequence[str], unconfined: bool = False) -> Built:
+    reweighted = []
     with Gradebook(course) as book:
         built = make_and_check(course, names, book.assignment, confined=not unconfined)
         for assignment in built.assignments:
@@ -42,6 +43,11 @@ def build_with_lock_held(course: Course, names: Sequence[str], unconfined: bool 
             last = assignment.name if saved else set_of(assignment.name)
             stale = stale_figures(assignment, course.release(last), saved or book.assignment(last))
             built.notes.extend(Note(text, attention=True) for text in stale)
-            book.save_assignment(with_editions(course, assignment, saved))
+            if book.save_assignment(with_editions(course, assignment, saved)):
+                reweighted.append(assignment)
     built.write(course)
+    for assignment in reweighted:
+        from autograder.reports.publish import publish
+
+        publish(course, assignment)  # reports and late penalties follow the scores
     return built
