@@ -57,7 +57,7 @@ class _Pair:
         return any(self._uses(name, code) for name in changed)
 
     def is_asked_otherwise(self) -> bool:
-        """A number in its prompt was replaced, or its model answer changed along with any wording."""
+        """A number in its prompt was replaced, or its model answer changed with any wording."""
         was, now = (_NUMBER.findall(_POINTS.sub("", e.prompt)) for e in (self._was, self.now))
         if Counter(was) - Counter(now) and Counter(now) - Counter(was):
             return True
