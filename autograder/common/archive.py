@@ -17,6 +17,7 @@ from autograder.common.errors import CourseError
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _INDEX_BYTES_PER_ENTRY = 1024
+_IN_INDEX = b"PK\x01\x02"  # what each entry of a zip's index starts with
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -76,21 +77,28 @@ def _megabytes(size: int) -> str:
     return f"{size / MB:,.6g} MB"
 
 
+class _WatchedIndex(io.BufferedReader):
+    """ZipFile reads the whole index at once, and then parses it. This refuses a long one first."""
+
+    def __init__(self, file: Path | io.BytesIO, max_entries: int) -> None:
+        super().__init__(io.FileIO(file) if isinstance(file, Path) else io.BytesIO(file.getvalue()))
+        self._most = max_entries
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if (size or 0) <= self._most * _INDEX_BYTES_PER_ENTRY:
+            content = super().read(size)
+            if not content.startswith(_IN_INDEX) or content.count(_IN_INDEX) <= self._most:
+                return content
+        raise ArchiveError(f"The zip holds more than the limit of {self._most:,} files.")
+
+
 def _open(file: Path | io.BytesIO, max_entries: int) -> zipfile.ZipFile:
-    crowded = ArchiveError(f"The zip holds more than the limit of {max_entries:,} files.")
     try:
-        # ZipFile parses the whole index on opening, so ask the end record how long that is first.
-        with file.open("rb") if isinstance(file, Path) else io.BytesIO(file.getvalue()) as stream:
-            end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
-        count, index_bytes = end[4:6] if end else (0, 0)
-        if count > max_entries or index_bytes > max_entries * _INDEX_BYTES_PER_ENTRY:
-            raise crowded
-        archive = zipfile.ZipFile(file)
+        with _WatchedIndex(file, max_entries) as watched:
+            zipfile.ZipFile(watched).close()
+        return zipfile.ZipFile(file)
     except _UNREADABLE as error:
         raise ArchiveError("The zip is damaged or incomplete, or is not a zip.") from error
-    if len(archive.infolist()) > max_entries:
-        raise crowded
-    return archive
 
 
 def _name(info: zipfile.ZipInfo) -> str:
