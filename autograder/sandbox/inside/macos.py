@@ -8,7 +8,7 @@ import ctypes
 import json
 import os
 import resource
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 _LIBRARY = "/usr/lib/libSystem.B.dylib"
@@ -20,9 +20,7 @@ _PROFILE = """\
 (allow signal (target self) (target children))
 (allow process-info* (target self))
 (allow sysctl-read system-info system-fsctl file-read-metadata)
-(allow file-read* file-map-executable {readable})
-(allow file-read-data {listable})
-(allow file-read* file-write* file-ioctl {writable})
+{files}
 (deny file-write-create (vnode-type SYMLINK))
 (deny file-link)
 """
@@ -38,13 +36,16 @@ def confine_server(readable: list[Path], listable: list[Path], scratch: Path) ->
 
 
 def profile(readable: list[Path], listable: list[Path], scratch: Path) -> str:
-    # A rule with no filter would apply to every file, so each has at least one.
-    return _PROFILE.format(
-        readable=_filters("subpath", [*readable, scratch]),
-        listable=_filters("literal", [*listable, Path("/")]),
-        writable=f"{_filters('subpath', [scratch])} {_filters('literal', [Path(os.devnull)])}",
-    )
+    """With a rule for each path: the system limits the size of any one rule."""
+    writing = "file-read* file-write* file-ioctl"
+    rules = [
+        *(_allow("file-read* file-map-executable", "subpath", p) for p in (*readable, scratch)),
+        *(_allow("file-read-data", "literal", path) for path in (*listable, Path("/"))),
+        _allow(writing, "subpath", scratch),
+        _allow(writing, "literal", Path(os.devnull)),
+    ]
+    return _PROFILE.format(files="\n".join(rules))
 
 
-def _filters(kind: str, paths: Iterable[Path]) -> str:
-    return " ".join(f"({kind} {json.dumps(str(path), ensure_ascii=False)})" for path in paths)
+def _allow(operations: str, kind: str, path: Path) -> str:
+    return f"(allow {operations} ({kind} {json.dumps(str(path), ensure_ascii=False)}))"

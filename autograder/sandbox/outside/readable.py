@@ -8,9 +8,11 @@ from pathlib import Path
 
 from autograder.common.files import package_folder
 
+# Homebrew's Python takes the libraries behind `ssl`, `sqlite3` and `lzma` from its Cellar.
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/mime.types
     /usr/share/fonts /usr/share/zoneinfo /usr/share/matplotlib /dev/urandom /System/Library
+    /opt/homebrew/Cellar /usr/local/Cellar
 """
 
 

@@ -40,7 +40,14 @@ def test_a_worker_that_cannot_read_a_library_is_refused(source, monkeypatch):
 def test_every_file_rule_for_macos_names_its_paths(tmp_path):
     rules = profile([], [], tmp_path / 'a "b"').splitlines()
     allowed = [rule for rule in rules if rule.startswith("(allow file-")]
-    assert len(allowed) == 3
+    assert len(allowed) == 4
     assert all('(subpath "/' in rule or '(literal "/' in rule for rule in allowed)
-    assert 'a \\"b\\"")' in allowed[-1]
+    assert 'a \\"b\\"")' in allowed[0]
     assert not [rule for rule in rules if "network" in rule or "mach" in rule or "exec*" in rule]
+
+
+def test_no_rule_for_macos_grows_with_the_number_of_libraries(tmp_path):
+    libraries = [tmp_path / f"library{number}" for number in range(2000)]
+    rules = profile(libraries, libraries, tmp_path).splitlines()
+    assert max(map(len, rules)) < len(str(tmp_path)) + 100
+    assert sum("library1999" in rule for rule in rules) == 2
