@@ -1,6 +1,26 @@
 """Prints every table of docs/performance.md. Run it on a quiet machine."""
 
-from benchmarks import authoring, commands, explorers, gradescope, grading, kernel, marking, site
+from benchmarks import (
+    authoring,
+    commands,
+    explorers,
+    gradescope,
+    grading,
+    kernel,
+    marking,
+    ordinary,
+    site,
+)
 
-for benchmark in (grading, gradescope, explorers, site, authoring, commands, marking, kernel):
+for benchmark in (
+    grading,
+    ordinary,
+    gradescope,
+    explorers,
+    site,
+    authoring,
+    commands,
+    marking,
+    kernel,
+):
     benchmark.main()

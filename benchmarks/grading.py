@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from autograder.execution.pool import available_cores
@@ -39,11 +39,12 @@ def ours(course, name, *options, **more):
     return timed(course.root, "bayes-course", "grade", name, *options, **more)
 
 
-def stock(folder, name, graded):
+def stock_time(class_of, name, graded):
     """Stock's seconds for a class of any size. Its scores must equal ours in `graded`."""
     times = []
     for size in SAMPLES:
-        plain = plain_copy(new_class(folder, name, size), Path(tempfile.mkdtemp(dir=folder)), name)
+        course = class_of(size)
+        plain = plain_copy(course, Path(tempfile.mkdtemp(dir=course.root.parent)), name)
         steps = ("autograde", "generate_feedback")
         times.append(sum(timed(plain.root, "nbgrader", step, name).seconds for step in steps))
     # Stock leaves a blank plot unscored, as it does not know the course's stub.
@@ -83,7 +84,7 @@ def main():
         for name in Course(ROOT).assignments():
             course = courses[name] = new_class(folder, name, 300)
             firsts[name] = ours(course, name)
-            stocks[name] = stock(folder, name, course)
+            stocks[name] = stock_time(partial(new_class, folder, name), name, course)
             race(f"{name}, 300 students", name, 300, firsts[name])
         race(
             "ps1, 300, `--jobs 1`",
