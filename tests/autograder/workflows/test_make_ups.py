@@ -120,6 +120,13 @@ def test_the_original_grade_is_not_exported_while_the_make_up_is_unsettled(cours
         exported(course)
 
 
+def test_it_can_be_graded_before_its_set(course):
+    made_up(course, "aquill")
+    assert not grades(course, "")
+    graded(course, TOM)
+    assert [row["ps1"] for row in grades(course, "").values()] == ["6", "", "2"]
+
+
 def test_a_make_up_under_an_unknown_name_says_how_to_match_it(course):
     graded(course, ADA)
     (note,) = made_up(course, "aquil").notes

@@ -16,6 +16,7 @@ from bs4 import BeautifulSoup
 from autograder.model.course import Course
 from tests.support.courses import grades
 from tests.support.platforms import read_grades
+from tests.support.recorded import nbgrader_book
 from tests.support.whole_term import SHEET_MAXIMUM, Term, start_course
 
 
@@ -33,6 +34,7 @@ def test_a_whole_term(built, tmp_path, seed):
         check_term(term)
         if event in ("drop", "export"):
             check_export(term, changed)
+    check_nbgrader(term)
 
 
 def close_to(expected, places=2):
@@ -142,3 +144,14 @@ def check_export(term, each):
             found[student] = shown_score(text)
     with_work = [x for x in term.students if each.outcome(x)[1] is not None]
     assert found == {student: score_in_feedback(each, student) for student in with_work}
+
+
+def check_nbgrader(term):
+    """What `nbgrader export` adds up. To it, a make-up is an assignment like any other."""
+    with nbgrader_book(term.course) as book:
+        for each in [*term.sets, *(x.make_up for x in term.sets if x.make_up)]:
+            for student in each.work:
+                found = book.find_submission(each.name, student.login)
+                score = sum(each.exercise_scores(student).values()) * each.kept(student)
+                assert found.score - (found.late_submission_penalty or 0) == close_to(score, 3)
+                assert found.max_score == each.maximum
