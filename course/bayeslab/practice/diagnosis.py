@@ -1,20 +1,15 @@
 """What to tell a student about an answer that they typed."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from bayeslab import diagnosis
-from bayeslab.answers import Form, read_number, says_unknown
+from bayeslab.answers import Form, read_number, read_written, says_unknown
 from bayeslab.practice.problem import Problem, Step
-from bayeslab.rounding import is_rounded, is_same, is_shortened
+from bayeslab.rounding import is_shortened
 from bayeslab.working import can_be_followed
-
-_AS_ODDS = re.compile(r":|to", re.IGNORECASE)
-_AS_A_SHARE = re.compile(r"%|in|out of", re.IGNORECASE)
-_ONE_OVER = re.compile(r"\s*1\s*(:|/|to|in|out of)", re.IGNORECASE)
 
 
 class Outcome(Enum):
@@ -58,51 +53,33 @@ def diagnose(problem: Problem, step: Step, typed: str, also_right: Iterable[floa
         if step.why_unknown:
             return Verdict(Outcome.RIGHT, "Right.")
         return _wrong("The problem gives enough to find this. Look again at each of its figures.")
-    number = read_number(typed)
-    if number is None:
+    number, written = read_number(typed), read_written(typed)
+    if number is None or written is None:
         return _wrong("Type one number, such as 0.25, 25%, 1/4 or 1,200. Or type “unknown”.")
     if step.why_unknown:
         return _wrong(
             "List the figures that this needs, and find each one in the problem. "
             "Did you assume one that is not there?"
         )
-    if step.is_odds and _AS_A_SHARE.search(typed):
+    if step.is_odds and written.style == "share":
         return _wrong(
             "That is written as a probability: a part of the whole. Odds compare the cases in "
             "favour with the cases against, so 1 in 5 is odds of 1 to 4."
         )
-    if step.form is Form.PROBABILITY and _AS_ODDS.search(typed):
+    if step.form is Form.PROBABILITY and written.style == "odds":
         return _wrong(
             "That is written as odds: the cases in favour to the cases against. A probability is "
             "a part of the whole, so odds of 1 to 4 are a probability of 1 in 5."
         )
-    # In "1 : 3.59" it is the 3.59 that was rounded.
-    if (
-        _ONE_OVER.match(typed)
-        and number
-        and step.answer
-        and is_rounded(1 / number, 1 / step.answer)
-    ):
-        number = step.answer
-    if step.form is Form.COUNT:
-        # A count has no margin, but one that is worked from a wrong count may not be whole.
-        if any(not is_same(each, step.answer) and abs(number - each) < 1 for each in also_right):
-            return Verdict(Outcome.RIGHT, "Right.")
-        also_right = ()
     part = replace(step.part, words=problem.words(step))
     finding = diagnosis.diagnose(part, number, step.answer, (("", each) for each in also_right))
-    if finding and finding.is_followed:
+    if finding and finding.share == 1:
         return Verdict(Outcome.RIGHT, "Right.")
     if finding and finding.methods:
         first = finding.methods[0]
         return _wrong(f"{finding.message} (See “{first.section}” in chapter {first.chapter}.)")
     if step.form is Form.COUNT and not number.is_integer():
         return _wrong("This is a count, so it is a whole number of cases.")
-    if finding and finding.share == 1:
-        # The counts in practice are whole, and need no rounding on the way.
-        if step.form is Form.COUNT and not is_same(number, step.answer):
-            return _wrong("That is close, but a count is exact. Check your arithmetic.")
-        return Verdict(Outcome.RIGHT, "Right.")
     for other in problem.steps:
         if other is step or other.why_unknown:
             continue

@@ -16,6 +16,7 @@ _PLACEHOLDERS = {
     Form.PROBABILITY: "such as 0.125, 12.5% or 1/8",
     Form.COUNT: "a count",
     Form.SIGNED: "a number or a fraction",
+    Form.LOG: "a number or a fraction",
 }
 _MARKS = {
     Outcome.RIGHT: "bl-right",

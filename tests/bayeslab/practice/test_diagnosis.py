@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from bayeslab.practice.diagnosis import Outcome, diagnose, judge_steps
 from bayeslab.practice.kinds import odds, theorem
+from bayeslab.practice.problem import draw
 from bayeslab.practice.settings import SETTINGS, Scene
 
 # 34 true and 96 false positives, so the posterior is 0.261538.
@@ -47,6 +49,8 @@ def test_a_wrong_answer_is_explained_without_giving_the_right_one(typed, message
     ("is_odds", "typed", "message"),
     [
         *((True, typed, "Right.") for typed in ("27 to 97", "27:97", "27/97", "1 : 3.59", "0.278")),
+        (True, "27 to 97 in favour", "Right."),
+        (True, "97 to 27 against", "Right."),
         (True, "27 in 97", "written as a probability"),
         (True, "27.8%", "written as a probability"),
         (False, "54 in 101", "Right."),
@@ -83,9 +87,9 @@ def test_a_later_step_is_judged_from_the_students_own_earlier_one(typed, outcome
     assert " ".join(verdict.outcome.name for verdict in verdicts.values()) == outcomes
 
 
-def test_a_count_must_be_exact():
-    outcomes = [diagnose(PROBLEM, COUNT, typed).outcome for typed in ("864", "860", "864.4")]
-    assert outcomes == [Outcome.RIGHT, Outcome.WRONG, Outcome.WRONG]
+def test_a_count_has_the_same_margin_as_in_a_problem_set():
+    outcomes = [diagnose(PROBLEM, COUNT, typed).outcome for typed in ("864", "860", "850")]
+    assert outcomes == [Outcome.RIGHT, Outcome.RIGHT, Outcome.UNEXPLAINED]
     assert "whole number" in diagnose(PROBLEM, COUNT, "72%").message
 
 
@@ -99,3 +103,12 @@ def test_a_draw_in_which_a_wrong_method_is_near_the_right_answer_is_passed_over(
     step = replace(POSTERIOR, answer=0.1667)
     assert replace(step, methods={"joint_only": 0.1702}).has_collision
     assert not replace(step, methods={"joint_only": 0.1802}).has_collision
+
+
+def test_log_odds_worked_to_two_decimals_are_right():
+    for seed in range(400):
+        problem = draw(odds.weight_of_evidence, Random(seed))
+        before, weight = (round(step.answer, 2) for step in problem.steps[:2])
+        total = f"{before + weight:.2f}"
+        for typed in [str(before), str(weight), total], ["", "", total]:
+            assert {v.outcome for v in judge_steps(problem, typed).values()} == {Outcome.RIGHT}

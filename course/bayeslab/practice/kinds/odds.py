@@ -69,7 +69,7 @@ def weight_of_evidence(random: Random) -> Problem:
         f"One {s.thing} is {s.seen}. What are the log-odds, in base 10, that it is {s.yes}?",
         Step(
             "Prior log-odds",
-            Form.SIGNED,
+            Form.LOG,
             log_odds(s.p),
             f"Turn the share of {s.things} that are {s.yes} into odds, and take their logarithm.",
             f"log₁₀({number(s.p)} / {number(1 - s.p)})",
@@ -79,7 +79,7 @@ def weight_of_evidence(random: Random) -> Problem:
         ),
         Step(
             "Weight of evidence",
-            Form.SIGNED,
+            Form.LOG,
             log10(ratio),
             f"The weight of being {s.seen} is the logarithm of its likelihood ratio.",
             f"log₁₀({ratio})",
@@ -88,7 +88,7 @@ def weight_of_evidence(random: Random) -> Problem:
         ),
         Step(
             "Posterior log-odds",
-            Form.SIGNED,
+            Form.LOG,
             log_odds(s.p) + log10(ratio),
             "Add the weight to the prior log-odds.",
             f"log₁₀({number(s.p)} / {number(1 - s.p)}) + log₁₀({ratio})",
