@@ -308,6 +308,48 @@ def export(name: str, canvas: str | None, yes: bool, overwrite: bool, **options:
         _show(export(_course(), name, **options))
 
 
+def _chapter_numbers(_: click.Context, __: click.Parameter, value: str | None) -> tuple[int, ...]:
+    if value is None:
+        return ()
+    try:
+        return tuple(sorted({int(each) for each in value.split(",")}))
+    except ValueError:
+        raise click.BadParameter("Give numbers with commas between, as in 1,2.") from None
+
+
+@main.command()
+@click.argument("name")
+@click.option(
+    "--chapters",
+    metavar="N,N",
+    callback=_chapter_numbers,
+    help="Default: those that are handed out.",
+)
+@click.option("--versions", type=click.IntRange(1, 12), help="Default: 2.")
+@click.option("--minutes", type=click.IntRange(10), help="Default: 15.")
+@click.option(
+    "--redraw", type=click.IntRange(1), multiple=True, metavar="N", help="Replace question N."
+)
+@click.option(
+    "--drop", type=click.IntRange(1), multiple=True, metavar="N", help="Leave question N out."
+)
+@click.option("--yes", "-y", is_flag=True, help="Replace existing papers without asking.")
+def quiz(name: str, yes: bool, **options: Any) -> None:
+    """Write papers to print, and their key, in quizzes/NAME/.
+
+    Each option is remembered for that name.
+    """
+    from autograder.workflows.quiz import quiz
+
+    def agrees(question: str) -> bool:
+        try:
+            return yes or click.confirm(question)
+        except click.Abort:  # as when there is no terminal
+            return False
+
+    say(quiz(_course(), name.removeprefix("quizzes/").removesuffix("/"), agrees, **options))
+
+
 def _confirm(question: str) -> bool:
     try:
         return click.confirm(question)

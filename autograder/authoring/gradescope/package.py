@@ -18,6 +18,7 @@ from autograder.sandbox.limits import MB, MEMORY
 from autograder.submission.notebook import NotANotebook, read_notebook
 
 _FOR_THE_GRADER = 320  # MB of the container's: the judge, the fork servers, and Gradescope's own
+_NOT_NEEDED = ("template/", "quiz/")  # the course, and the questions for papers
 
 
 def package(job: Job, container_mb: int, packages: Sequence[str]) -> Files:
@@ -28,7 +29,7 @@ def package(job: Job, container_mb: int, packages: Sequence[str]) -> Files:
         "requirements.txt": requirements(job, packages).encode(),
         SETUP: json.dumps([job.seconds, memory, job.assignment.to_json()]).encode(),
         **inside(COURSE, _course(job)),
-        **inside("autograder", {n: c for n, c in ours.items() if not n.startswith("template/")}),
+        **inside("autograder", {n: c for n, c in ours.items() if not n.startswith(_NOT_NEEDED)}),
         **library(),
     }
 
