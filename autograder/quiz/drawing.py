@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, islice
+from itertools import combinations, count, islice
 from math import isclose
 from random import Random
 from typing import Any
@@ -67,11 +67,14 @@ def _attempt(item: Item, seed: str, number: int) -> Problem:
 
 def _problems(item: Item, seed: str) -> Iterator[Problem]:
     drawn: list[Problem] = []
+    # Some methods always agree, and are named together. No others may agree by chance.
+    always = set.intersection(*(_twins(_attempt(item, seed, number)) for number in range(8)))
     for number in count():
         if number > _TRIES_FOR_EACH * (len(drawn) + 1):
             return
         problem = _attempt(item, seed, number)
-        if all(map(_is_clear, problem.steps)) and _can_follow(drawn, problem):
+        is_clear = all(map(_is_clear, problem.steps)) and _twins(problem) <= always
+        if is_clear and _can_follow(drawn, problem):
             drawn.append(problem)
             yield problem
 
@@ -83,8 +86,14 @@ def _is_clear(step: Step) -> bool:
         is_apart = all(abs(value - step.answer) >= 1 for value in wrong)
     else:
         is_apart = not any(isclose(value, step.answer, rel_tol=_CLEAR) for value in wrong)
-    # Two methods that give exactly the same value are both named.
     return is_apart and len({rounded(v) for v in wrong}) == len({f"{v:.8g}" for v in wrong})
+
+
+def _twins(problem: Problem) -> set[tuple[str, str]]:
+    """The pairs of wrong methods that give the same final answer."""
+    last = problem.steps[-1]
+    pairs = combinations(last.part.wrong_values(last.answer), 2)
+    return {(one.name, other.name) for (one, x), (other, y) in pairs if isclose(x, y)}
 
 
 def _can_follow(drawn: Sequence[Problem], problem: Problem) -> bool:
