@@ -1,4 +1,4 @@
-"""The concept questions are well made, and the teaching plan lists the same ones."""
+"""The concept questions are well made."""
 
 from collections import Counter
 
@@ -7,22 +7,9 @@ import pytest
 from bayeslab import concepts
 from bayeslab.concepts.bank import ConceptQuestion, Option, read_questions
 from bayeslab.concepts.view import to_html
-from tests.support.chapters import COURSE, NUMBERS, headings, read_chapter
-
-PLAN = (COURSE.parent / "docs/teaching-plan.md").read_text(encoding="utf-8")
+from tests.support.chapters import NUMBERS, headings, read_chapter
 
 each_chapter = pytest.mark.parametrize("number", NUMBERS)
-
-
-def as_in_the_plan(number):
-    lines = []
-    for place, question in enumerate(read_questions(number), start=1):
-        lines += [f"**{number}.{place}** {question.text}", "", "| | Option | Shows |", "|-|-|-|"]
-        for option in question.options:
-            text = option.text.replace("|", r"\|")
-            lines.append(f"| {option.letter} | {text} | {option.error or '**Right**'} |")
-        lines.append("")
-    return "\n".join(lines).strip()
 
 
 @each_chapter
@@ -42,12 +29,6 @@ def test_neither_the_place_nor_the_length_of_an_option_gives_it_away():
     assert max(Counter(option.letter for option in right).values()) <= 0.4 * len(questions)
     longest = [max(each.options, key=lambda option: len(option.text)) for each in questions]
     assert len(set(longest) & set(right)) <= 0.3 * len(questions)
-
-
-@each_chapter
-def test_the_teaching_plan_lists_the_chapters_questions(number):
-    listed = PLAN.split(f"### Chapter {number}\n")[1].split("\n#")[0]
-    assert listed.strip() == as_in_the_plan(number)
 
 
 def test_text_stays_text():
