@@ -86,8 +86,10 @@ def _publish_one(
         ]
         current = first_line(assignment, first_lines, not_in_feedback, compared, notes, title, work)
         if not opens_with(reports / "index.html", current):
+            from autograder.reports.projection import projection
             from autograder.reports.report import report
 
+            write_whole(reports / "project.html", projection(title, assignment.title, standings))
             page = report(title, assignment, standings, read_similar(course, name), notes, work)
             write_whole(reports / "index.html", current + page)
         keep_summary(course, summarise(course, assignment, standings, members))
