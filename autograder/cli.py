@@ -95,11 +95,21 @@ def _course() -> Course:
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def init(folder: Path) -> None:
+@click.option(
+    "--from",
+    "last_year",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="OLD",
+    help="Last year's folder. Its content and policy are kept, and none of its students or dates.",
+)
+def init(folder: Path, last_year: Path | None) -> None:
     """Make a new course folder, ready to grade in."""
-    from autograder.workflows.init import init
+    from autograder.workflows.init import init, init_from
 
-    init(folder)
+    if last_year:
+        _show(init_from(folder, last_year))
+    else:
+        init(folder)
     say(f"Made {folder}. In it, `bayes-course build` makes the zip for your students.")
 
 

@@ -51,7 +51,7 @@ def check_for_markers(assignment: Assignment, files: Mapping[str, bytes]) -> Non
                 "with its END line. If it marks nothing, reword it."
             )
     for where, _, cell in _cells(assignment):
-        for package, statement in imported_packages(cell.given * cell.is_code).items():
+        for package, statement in imported_packages(cell.given if cell.is_code else "").items():
             if package in INSTRUCTORS_PACKAGES and package not in beside:
                 raise CourseError(
                     f"{where}: students would see `{statement}`. "

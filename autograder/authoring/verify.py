@@ -31,7 +31,10 @@ def check_scores(job: Job, release: Files) -> bool:
     for result in results.values():
         if result.status == "unreadable":
             reasons = " ".join(note.text for note in result.notes)
-            raise CourseError(f"{assignment.name} could not be graded as a submission: {reasons}")
+            raise CourseError(
+                f"{assignment.name} could not be graded as a submission: {reasons} Students' "
+                "copies would fail too, so there is no way to release it until that is mended."
+            )
     model_score, blank_score = (
         sum(each.offered or 0 for each in results[name].exercises) for name in ("model", "blank")
     )
@@ -73,5 +76,5 @@ def _refuse_unknown_tests(job: Job) -> None:
     if job.unisolated != "all" and (unknown := [n for n in job.unisolated if n not in tests]):
         raise CourseError(
             f"{SETTINGS_FILE} lists {unknown[0]} under [unisolated], but {job.assignment.name} has "
-            f"no such test. Its tests are: {', '.join(tests) or 'none'}."
+            f"no such test. Remove or correct it. Its tests are: {', '.join(tests) or 'none'}."
         )

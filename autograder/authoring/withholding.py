@@ -14,6 +14,7 @@ _IMPORT = re.compile(
     r"\bfrom +([\w.]+) +import +(\([^)]*|.*)|(?:^|[;:`])[ \t]*import +([^;`\n]*)", re.MULTILINE
 )
 _PATTERN = re.compile(r"[\w-]*(?:[\w-]\*|\*[\w-])[\w.-]*")
+_OF_FOLDERS = re.compile(r"path|dir|folder|glob|walk", re.IGNORECASE)
 # What a notebook is exported or packed as. No search would be sure to find a solution in these.
 _DOCUMENTS = {".html", ".htm", ".pdf", ".tex", ".docx", ".ipynb", ".zip", ".tar", ".tgz", ".7z"}
 
@@ -41,11 +42,11 @@ def going_out(
     exports = {file for file in documents if file.stem.removesuffix(".slides") in notebooks}
     folders = {each for file in files for each in file.parents[:-1]}
 
-    texts = [*shown, *(f"`{name}`" for name in listed)]
+    texts = [*shown, *(f"`{name}/`" for name in listed)]
     out = {file for file in files if file.as_posix() in listed}
     while True:
         text = unquote("\n".join([*texts, *(code[file] for file in out & code.keys())]))
-        text += "".join(f"\n`{path}.py` `{path}`" for path in _imported_paths(text))
+        text += "".join(f"\n`{path}.py` `{path}/`" for path in _imported_paths(text))
         named = {each for each in folders if _names_folder(text, each)}
         in_folders = {file for file in files if named.intersection(file.parents)} - documents
         asked = {f for f in in_folders if f not in hidden or _names(text, Path(f.name))}
@@ -79,10 +80,12 @@ def _names(text: str, file: Path) -> bool:
 
 
 def _names_folder(text: str, folder: Path) -> bool:
-    """As in "data", `data/` or `data/day_*.csv`, but not as part of one file's path."""
+    """As in `data/`, `data/day_*.csv` or `Path("data")`, but not as part of one file's path."""
     path = re.escape(folder.as_posix())
     with_slash = rf"(?<![\w./-])(?:\./)?{path}/(?:(?![\w-])|[\w-]+[*{{%])"
-    return bool(re.search(f"{_quoted(path)}|{with_slash}", text))
+    # A word in quotes is more often a label or a key.
+    lines = (line for line in text.splitlines() if re.search(_quoted(path), line))
+    return bool(re.search(with_slash, text)) or any(map(_OF_FOLDERS.search, lines))
 
 
 def _quoted(path: str) -> str:

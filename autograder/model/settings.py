@@ -123,7 +123,7 @@ def how_to_set(course: Course, heading: str, entries: dict[str, Any]) -> str:
     `heading` is as in the file, such as `handed_in.ps1`, or empty for a setting that has none.
     """
     names = tuple(heading.split(".", 1)) if heading else ()
-    parts = read_sections(course)
+    parts = _sections(course)
     wanted = {_bare(".".join((*names, key))) for key in entries}
     given = [
         f"{found[-1]} at line {line}"
@@ -136,7 +136,7 @@ def how_to_set(course: Course, heading: str, entries: dict[str, Any]) -> str:
     return f"{removal}put this at the {place} of {SETTINGS_FILE}:\n\n{written(names, entries)}"
 
 
-def read_sections(course: Course) -> list[Section]:
+def _sections(course: Course) -> list[Section]:
     path = course.root / SETTINGS_FILE
     text = decode(path.read_bytes(), SETTINGS_FILE)[0] if path.exists() else ""
     parts = list(sections("\n".join(text.translate(_AS_TYPED).splitlines())))
@@ -151,17 +151,11 @@ def read_sections(course: Course) -> list[Section]:
     return parts
 
 
-def heading_of(part: Section) -> str:
-    """The first name in its heading, as it is rightly spelt. Empty for the top of the file."""
-    first = next(iter(part.read())) if part.text.lstrip().startswith("[") else ""
-    return next((name for name in _TABLES if _bare(name) == _bare(first)), first)
-
-
 def _joined(course: Course, assignments: Collection[str]) -> dict[str, Any]:
     """All that the file sets. A heading may be repeated, so that lines can be pasted at the end."""
     joined: dict[str, Any] = {}
     lines: dict[Names, int] = {}
-    for part in read_sections(course):
+    for part in _sections(course):
         for names, value, line in part.values():
             _refuse_misplaced(names, line, assignments)
             if value == "" and _bare(names[0]) == "handedin":  # still to be filled in

@@ -43,13 +43,18 @@ CASES = {
     "what_a_module_uses": ([cell("import math, outer as o")], "+outer.py +inner.py +table.csv"),
     "one_file_of_a_folder": ([cell("open('data/a.csv')")], "+data/a.csv data/b.csv"),
     "a_folder": ([prompt("See data/.")], "+data/a.csv +data/in/b.csv other/data/c.csv"),
+    "a_label_like_a_folder": ([cell("plot(table['answers'], label='raw')")], "answers/a raw/b"),
     "a_folder_by_pattern": ([cell("open(f'data/day{n}.csv')")], "+data/day1.csv"),
     "a_folders_hidden_files": (
         [cell("Path('data') / 'a.csv'"), hidden("t", "'a.csv', 'key.csv', f'case{n}.txt'")],
         "+data/a.csv +data/more.csv data/key.csv data/case1.txt",
     ),
     "a_folders_data_for_the_answer": (
-        [prompt("See `data`."), answer("a", "open('data/a.csv')"), hidden("t", "'data/a.csv'")],
+        [
+            prompt("See the folder `data`."),
+            answer("a", "open('data/a.csv')"),
+            hidden("t", "'data/a.csv'"),
+        ],
         "+data/a.csv",
     ),
     "a_package": (
