@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 from autograder.authoring.handout import Handouts
 from autograder.authoring.leaks import check_for_copies, check_for_markers, shown_solutions
@@ -54,16 +55,17 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
     handouts = Handouts(course)
     releases, checks = [], []
     # Judges check each set's scores while this process goes on with the rest.
-    threads = ThreadPoolExecutor(len(available_cores()))
+    threads, stop = ThreadPoolExecutor(len(available_cores())), Event()
     try:
         for name in names:
             releases.append(release := make_release(course, name, site_url))
             check_for_markers(release.assignment, release.files)
             job = Job(course, release.assignment, confined=confined)
-            checks.append((job, threads.submit(check_scores, job, release.files)))
+            checks.append((job, threads.submit(check_scores, job, release.files, stop)))
         whole, handed_out, zips = _handouts(course, handouts, releases, saved)
         has_model = [(job, check.result()) for job, check in checks]
     finally:
+        stop.set()  # after Ctrl-C or a fault, no check is worth waiting for
         threads.shutdown(cancel_futures=True)
 
     notes = [note for r in releases for note in _notes(course, r, handouts.listed)]

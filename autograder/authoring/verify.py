@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path
+from threading import Event
 
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, write_files
@@ -12,7 +13,7 @@ from autograder.execution.tasks import Job, Task
 from autograder.model.settings import SETTINGS_FILE
 
 
-def check_scores(job: Job, release: Files) -> bool:
+def check_scores(job: Job, release: Files, stop: Event | None = None) -> bool:
     """Grade the model solution and a blank, by the same path as any submission.
 
     Returns whether there is a model solution. With `[unisolated]` "all", there need not be.
@@ -26,7 +27,7 @@ def check_scores(job: Job, release: Files) -> bool:
         solved = [*names, *assignment.student_files]
         write_files(model.folder, {name: (source / name).read_bytes() for name in solved})
         write_files(blank.folder, {name: release[name] for name in names})
-        both = grade_all(job, [model, blank], 1)
+        both = grade_all(job, [model, blank], 1, stop)
         results = {graded.result.student: graded.result for graded in both}
     for result in results.values():
         if result.status == "unreadable":

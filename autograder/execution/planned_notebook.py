@@ -36,7 +36,7 @@ class PlannedNotebook:
             supplies={name: source / name for name in job.handed_out_files()} | earlier,
             student_files={Path(n): text.encode() for n, text in assignment.student_files.items()},
             test_data={Path(name): source / name for name in assignment.test_data},
-            shelf=launcher.shelf,
+            shelf=launcher.shelf() if assignment.test_data else None,
         )
 
         def plan(session: WorkerSession) -> GradingPlan:

@@ -6,9 +6,11 @@ import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
+from threading import Event
 
 from autograder.common.errors import CourseError
 from autograder.execution.tasks import GRADER_FAILED, READY, Graded, Job, Task
@@ -57,20 +59,22 @@ def available_cores() -> list[int]:
     return sorted(affinity(0) if affinity else range(os.cpu_count() or 1))
 
 
-def grade_all(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Iterator[Graded]:
-    """What each task gives, as it finishes."""
-    for batch in grade_in_batches(job, tasks, jobs):
+def grade_all(
+    job: Job, tasks: Sequence[Task], jobs: int | None = None, stop: Event | None = None
+) -> Iterator[Graded]:
+    """What each task gives, as it finishes. Another thread may set `stop`, to end the judges."""
+    for batch in grade_in_batches(job, tasks, jobs, stop):
         yield from batch
 
 
 def grade_in_batches(
-    job: Job, tasks: Sequence[Task], jobs: int | None
+    job: Job, tasks: Sequence[Task], jobs: int | None, stop: Event | None = None
 ) -> Generator[list[Graded], None, None]:
     """Results that finish close together come together, so that one commit serves them all."""
     if os.name == "nt":
         raise CourseError("Grading needs Linux or macOS. On Windows, run this command in WSL2.")
     with _kept_from_workers(job) if job.confined and tasks else nullcontext():
-        yield from _share_out(job, tasks, jobs)
+        yield from _share_out(job, tasks, jobs, stop)
 
 
 @contextmanager
@@ -98,7 +102,9 @@ def _remove_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
-def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[list[Graded]]:
+def _share_out(
+    job: Job, tasks: Sequence[Task], jobs: int | None, stop: Event | None
+) -> Iterator[list[Graded]]:
     pending = deque(tasks)
     batch: list[Graded] = []
     failed_once: set[Task] = set()
@@ -119,7 +125,9 @@ def _share_out(job: Job, tasks: Sequence[Task], jobs: int | None) -> Iterator[li
                 yield batch
                 batch, due = [], time.monotonic() + _BATCH_SECONDS
             links = [judge.link for judge in judges if judge.tasks]
-            ready = wait(links, due - time.monotonic() if batch else None)
+            ready = wait(links, due - time.monotonic() if batch else _BATCH_SECONDS)
+            if stop and stop.is_set():
+                raise CancelledError
             for judge in [judge for judge in judges if judge.link in ready]:
                 try:
                     reply = judge.link.recv()

@@ -55,7 +55,7 @@ class Launcher:
         self.memory = memory
         self.user = worker_user() if confined and relies_on_modes() else None
         self.folder = Path(tempfile.mkdtemp(prefix="bayes-course-")).resolve()
-        self.shelf = Path(tempfile.mkdtemp(prefix="bayes-course-"))  # workers cannot read it
+        self._shelf: Path | None = None
         access = worker_access(private)
         self._setup = {
             "scratch": str(self.folder),
@@ -110,6 +110,11 @@ class Launcher:
             link.close()
         raise GraderFault("A worker ended before it had run any code.")
 
+    def shelf(self) -> Path:
+        """A folder for the judge's own files, which workers cannot read."""
+        self._shelf = self._shelf or Path(tempfile.mkdtemp("-shelf", dir=self.folder.parent))
+        return self._shelf
+
     def share_files(self) -> None:
         """Let a worker that is another user read and change what the judge has put there."""
         if self.user:
@@ -129,7 +134,8 @@ class Launcher:
             server.close()
         scratch.empty(self.folder)
         self.folder.rmdir()
-        scratch.remove(self.shelf)
+        if self._shelf:
+            scratch.remove(self._shelf)
 
 
 class _Server:

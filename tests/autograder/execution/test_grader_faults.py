@@ -1,9 +1,14 @@
 """A fault of the grader's own gives no score, and nothing that it runs waits for ever."""
 
 import socket
+from concurrent.futures import CancelledError
+from threading import Event
 
 import pytest
 
+from autograder.authoring.load import load_assignment
+from autograder.execution.pool import grade_all
+from autograder.execution.tasks import Job, Task
 from autograder.model.course import Course
 from autograder.sandbox.outside.launcher import GraderFault
 from autograder.workflows.grade import grade
@@ -60,3 +65,16 @@ def test_the_judges_own_code_has_a_limit(new_session, code):
     with new_session(seconds=0.3) as session:
         assert not session.run_in_judge(compile(f"{code}\nended = True", "<set-up>", "exec"))
         assert "ended" not in session.namespace
+
+
+def test_judges_that_are_told_to_stop_give_no_result(tmp_path):
+    course, stop = Course(tmp_path), Event()
+    work = Notebook.of(answer("a", "x = 1"), hidden("t", "assert x == 1"))
+    hand_in(course, "ada", work.save(course.source("hw") / "hw.ipynb"), "hw")
+    job, task = (
+        Job(course, load_assignment(course, "hw")),
+        Task("ada", course.submitted("ada", "hw")),
+    )
+    stop.set()
+    with pytest.raises(CancelledError):
+        next(grade_all(job, [task], 1, stop))
