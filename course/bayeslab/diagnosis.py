@@ -24,7 +24,6 @@ from bayeslab.rounding import (
     is_short,
     is_shortened,
     is_too_close,
-    margin,
     may_be_confused,
 )
 
@@ -110,16 +109,14 @@ def _credit(
     """All the points, if `number` is near the right value or one from the student's own steps."""
     if is_shortened(number, right, _TELLING_FIGURES):
         return Finding(1)
-    near = [pair for pair in [("", right), *followed] if is_near(number, pair[1], part.form)]
-    if not near:
+    if is_near(number, right, part.form):
+        credit = Finding(1)
+    elif near := [steps for steps, value in followed if is_near(number, value, part.form)]:
+        credit = Finding(1, f"Rightly worked from your {near[0]}.", is_followed=True)
+    else:
         return None
-    steps = near[0][0]
-    credit = Finding(1, f"Rightly worked from your {steps}." if steps else "")
-    credit = replace(credit, is_followed=not is_near(number, right, part.form))
     suspects = _named(part, wrong, lambda value: is_shortened(number, value, _TELLING_FIGURES))
-    is_exact = any(is_shortened(number, value, _TELLING_FIGURES) for _, value in near)
-    # Further off than rounding takes it, it follows from a slip that has been charged.
-    if not suspects or is_exact or abs(number - right) > 3 * margin(right, part.form):
+    if not suspects:
         return credit
     doubt = (
         f"{part.name} is close enough to count as right, but is also exactly what "

@@ -16,7 +16,10 @@ EXCHANGED = Method("Two figures exchanged", "Check which figure describes which 
 MISCOPIED = Method("A figure that is not the given one", "Check each figure against the question.")
 KINDS = (OTHER_FIGURE, REST, POWER_OF_TEN, EXCHANGED, MISCOPIED)  # the likeliest first
 
-_FACTORS = (10.0, 100.0, 1000.0)
+_FACTORS = {
+    10.0**power: f"{10 ** abs(power):,} times too {'large' if power > 0 else 'small'}"
+    for power in (1, -1, 2, -2, 3, -3)
+}
 _MOST_TRIES = 12
 
 
@@ -43,10 +46,13 @@ def misreadings(givens: Givens, needed: Collection[str]) -> Iterator[Misreading]
     for name, value in targets.items():
         if _is_share(value):
             yield _in_place(REST, givens, name, 1 - value, "That is 1 minus the figure needed.")
-        for factor in _FACTORS:
-            for used, size in (value * factor, "large"), (value / factor, "small"):
-                why = f"That is {factor:,g} times too {size}."
-                yield _in_place(POWER_OF_TEN, givens, name, used, why)
+        for factor, size in _FACTORS.items():
+            yield _in_place(POWER_OF_TEN, givens, name, value * factor, f"That is {size}.")
+    for name, value in targets.items():
+        for factor, size in _FACTORS.items():
+            if _is_share(value) and _is_share(rest := (1 - value) * factor):
+                told = f"This uses {_shown(rest)} as the complement of {words[name]}."
+                yield Misreading(POWER_OF_TEN, {name: 1 - rest}, f"{told} That is {size}.")
     for (one, first), (other, second) in combinations(figures.items(), 2):
         if (one in needed or other in needed) and _is_share(first) == _is_share(second):
             yield _exchange({one: second, other: first}, words[one], words[other])

@@ -7,6 +7,7 @@ import math
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from bayeslab.answers import read_number
@@ -29,7 +30,14 @@ def judge(
 ) -> Findings:
     """What each part's answer earns. `formulas` need not cover the variables that are `secret`."""
     attempt = _Attempt(parts, answers, formulas, givens, secret)
-    found = {part.name: attempt.alone(part) for part in parts}
+    found: Findings = {}
+    for part in parts:
+        finding = attempt.alone(part)
+        is_charged = not all(is_credited(found[name]) for name in found if name not in secret)
+        if finding and finding.doubt and finding.is_followed and is_charged:
+            # It has a wrong method's value only because the step that it follows from has.
+            finding = attempt.alone(replace(part, wrong=(), too_close=()))
+        found[part.name] = finding
     lost = [part for part in attempt.checkable if not is_credited(found[part.name])]
     for index, part in enumerate(lost):
         if amended := attempt.by_one_misreading(part, found[part.name], lost[index + 1 :]):
@@ -119,7 +127,8 @@ class _Attempt:
             is_confirmed = any(step.name in explained for step in later)
             is_exact = is_shortened(number, value)
             if misreading.kind is MISCOPIED:
-                is_exact = not is_short(number, 4)
+                (used,) = misreading.used.values()
+                is_exact = not is_short(number, 3 if is_short(used) else 4)
             if is_confirmed or is_exact:
                 fits.setdefault(self._inputs(working), _Fit(misreading, value, explained))
         ranks = [(len(fit.explained), is_same(number, fit.value)) for fit in fits.values()]
@@ -149,7 +158,8 @@ class _Attempt:
 
     def _followed(self, part: Part, working: Working) -> Iterator[tuple[str, float]]:
         """What `part` comes to from the student's earlier steps, with the names of those."""
-        names = {each.key: each.name for each in self._parts[: self._parts.index(part)]}
+        earlier = takewhile(lambda each: each.name != part.name, self._parts)
+        names = {each.key: each.name for each in earlier}
         stated = {key: number for key, number in self._numbers.items() if key in names}
         number = read_number(self._answers[part.name])
         for used, value in working.following_from(part.key, stated, number):

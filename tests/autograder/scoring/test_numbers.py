@@ -71,8 +71,9 @@ def test_a_wrong_methods_exact_value_within_one_percent_waits_with_its_points(an
     assert "Keep every digit" in result.steps[1].message
 
 
-def test_one_slip_raises_one_doubt():
-    assert waits(fraud(0.00095 / 0.02095, 0.02095)) == [True, False]
+def test_a_wrong_method_waits_even_if_it_follows_from_a_step_that_passes():
+    swapped = score("ps1/winner", p_winner=0.0825, p_spam_given_winner=0.075 / 0.0825)
+    assert (swapped, waits(swapped)) == (3, [False, True])
 
 
 @pytest.mark.parametrize("false_per_true", [101, (1 - 0.0098) / 0.0098, 101.02, 100])
