@@ -47,7 +47,7 @@ def mark(course: Course, name: str, open_browser: bool = True, **address: Any) -
     standings = refresh(course, name)
     if too_high := [standing.student for standing in standings if standing.is_above_maximum]:
         say(f"With a mark above its exercise's maximum: {listed(too_high)}.", attention=True)
-    unmarked = sum(standing.unmarked for standing in standings)
+    unmarked = sum(each.unmarked for each in standings if not each.make_up)
     print(f"Feedback and reports are up to date, with {counted(unmarked, 'answer')} left to mark.")
 
 

@@ -69,7 +69,9 @@ def check_set(term, each):
     for student in students:
         status, score, waiting = each.outcome(student)
         row, (shown_status, total, *cells) = sheet[student.login], report[student.login]
-        assert row["status"].replace("repaired", "graded") == ("graded" if waiting else status)
+        is_make_up = each.counted_for(student) is not each
+        usual = "graded" if waiting else status
+        assert row["status"] == ("repaired" if is_make_up else usual)  # its file was renamed
         assert (row["unmarked"] != "0", float(row["max_score"])) == (bool(waiting), each.maximum)
         assert first_number(row["score"]) == close_to(score, 3)
         assert (shown_status.split(",")[0], first_number(total)) == (status, close_to(score))
@@ -77,7 +79,7 @@ def check_set(term, each):
             continue
         page = course.feedback(student.login, each.name) / "set.html"
         assert shown_score(page.read_text()) == score_in_feedback(each, student)
-        if each.counted_for(student) is each:
+        if not is_make_up:
             penalty = score / each.kept(student) - score
             assert float(row["late_penalty"]) == close_to(penalty, 3)
             assert ("−" in total) == (penalty > 0)
