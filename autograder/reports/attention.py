@@ -123,7 +123,7 @@ def concerns(assignment: Assignment, standings: list[Standing], notes: list[Note
         among(
             "Earlier figures",
             "The figures in `source/` have changed. These were graded by those in their own copy.",
-            lambda s: [""] * any(x.result.edition and not x.exercise.written for x in s.lines),
+            lambda s: {"" for x in s.lines if x.result.edition and not x.exercise.written},
             urgent=False,
         ),
         among("Make-ups", "Each stands for this set.", _on_make_up, urgent=False),

@@ -185,9 +185,10 @@ class Term:
 
     def mark(self, each, everything=False):
         for counted in filter(None, (each, each.make_up)):
-            waiting = [x for x in counted.work if counted.exercise_scores(x)["why"] is None]
-            for student in self._some(waiting, len(waiting) if everything else 3):
-                self._give(counted, student, "why", self.random.choice(self.markers))
+            for id in counted.points:
+                waiting = [x for x in counted.work if counted.exercise_scores(x)[id] is None]
+                for student in self._some(waiting, len(waiting) if everything else 3):
+                    self._give(counted, student, id, self.random.choice(self.markers))
             self._grade(counted)
 
     def revoke(self, each):
