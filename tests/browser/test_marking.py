@@ -143,11 +143,12 @@ def test_two_markers_never_overwrite_each_other_unawares(marking, course, browse
         find(other, "bob")
         expect(other.locator("#shared")).to_be_visible()
         press(marking, "1")
-        press(other, "2", "c", *"Mi", "Escape", "Escape", "c", *"ne.", "Escape", "n")
+        press(other, "2", "c", *"Mi", "Escape", "Escape", "c", *"ne.", "Escape", "n", "f")
         expect(other.locator("#theirs")).to_contain_text("Uses the posterior.")
         assert (author(other), entries(course, "bob")[WHY].items) == ("bob", (1,))
         press(other, "Tab", "Tab", "Enter")
         assert entries(course, "bob")[WHY] == StoredMark(1, 0, "Mine.", True, (2,))
+        assert entries(course, author(other))[WHY].items == (1, 2), "F was for the next answer"
     expect(marking.locator("#status")).to_have_text("Out of date")
     press(marking, "0")
     assert_accessible(marking)

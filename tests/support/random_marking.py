@@ -32,6 +32,10 @@ _SCREEN = """() => {
         moving: document.querySelector("main").matches(".moving") || !$("stalled").hidden,
     };
 }"""
+_NOTE_POINTS = """() => addEventListener("input", () => {
+    const points = document.getElementById("points");
+    window.pointsSeen = points.checkVisibility({ visibilityProperty: true }) && +points.textContent;
+}, { once: true, capture: true })"""
 
 
 def weighted(points, first=RUBRIC[0].text):
@@ -153,11 +157,12 @@ class Marker:
 
     def type_score(self):
         """Type a score, and return its share of the points that were on screen."""
-        score = self.rng.randrange(6) / 2
-        self.keys("s")
-        points = self.screen()["points"]
+        self.page.evaluate(_NOTE_POINTS)
+        self.keys("s", "0")
+        points = self.page.evaluate("window.pointsSeen")
+        score = self.rng.randrange(6) / 2 if points else 0
         self.keys(*str(score), "Enter")
-        return score / points
+        return score and score / points
 
     def edit(self, mark, question=WHY):
         """Make a random edit, and return what it should turn `mark` into."""

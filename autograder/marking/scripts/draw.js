@@ -78,8 +78,10 @@ function drawAnswer(view) {
   const isNew = drawn.place !== view.place;
   const version = view.place + view.version[0];
   for (const [id, html] of Object.entries({ ...view.panes, files: view.files })) {
+    if (drawn[id] === html) continue;
+    if (id === "items" && $(id).matches(":active")) continue; // or the click under way would be lost
     // An earlier mark that is used again stays in view, or what is below it would move.
-    if (drawn[id] === html || (id === "earlier" && !html.trim() && drawn.version === version)) continue;
+    if (id === "earlier" && !html.trim() && drawn.version === version) continue;
     const sections = isNew ? [] : [...$(id).querySelectorAll("details")];
     const focused = $(id).contains(document.activeElement) && document.activeElement;
     $(id).innerHTML = html.trim();
@@ -102,7 +104,7 @@ function drawMark(mark, view) {
   const seen = state.typed?.seen;
   write($("points"), figure((seen && isSameQuestion(seen, view) ? seen : view).points));
   for (const box of $("items").querySelectorAll("input")) {
-    box.checked = mark.items.includes(view.rubric[box.value].id);
+    box.checked = mark.items.includes(Number(box.value));
   }
   const score = figure(scoreOf(mark, view));
   if ($("score").value !== score && !state.typed) {
@@ -118,7 +120,7 @@ function drawMark(mark, view) {
   const basis = [
     view.automatic !== null && !view.held && `automatic: ${figure(view.automatic)}`,
     waits && !score.trim() && "not marked yet",
-    view.mark.marker && score === figure(scoreOf(view.mark, view)) && `by ${view.mark.marker}`,
+    view.mark.marker && !conflict() && score === figure(scoreOf(view.mark, view)) && `by ${view.mark.marker}`,
     mark.extra_credit && `extra credit: ${figure(mark.extra_credit)}`,
   ];
   write($("basis"), basis.filter(Boolean).join(", "));
@@ -161,13 +163,14 @@ function drawMessages() {
   const appears = conflict() && $("conflict").hidden;
   $("conflict").hidden = !conflict();
   write($("conflict-title"), conflict());
-  write($("theirs"), describe(view.mark, view) + (view.mark.marker && `\nScored by ${view.mark.marker}`));
+  write($("theirs"), describe(view.mark, view, view.mark.marker));
   write($("mine"), describe(draft.mark, view));
   if (appears && !isTyping()) $("conflict-title").focus({ preventScroll: true });
 }
 
-function describe(mark, view) {
+function describe(mark, view, marker = "") {
   const score = figure(scoreOf(mark, view));
   const ticks = view.rubric.filter((item) => mark.items.includes(item.id)).map((item) => `✓ ${item.text}`);
-  return [score ? `Score: ${score}` : "No score", ...ticks, mark.comment && `“${mark.comment}”`].filter(Boolean).join("\n");
+  const given = score ? `Score: ${score}${marker && `, by ${marker}`}` : "No score";
+  return [given, mark.comment && `“${mark.comment}”`, ...ticks].filter(Boolean).join("\n");
 }

@@ -20,8 +20,7 @@ export function scoreOf(mark, view) {
 export const nothing = () => ({});
 export const typedScore = (text) => (mark, view, seen) => scored(text, seen);
 
-export const toggledItem = (index) => ({ items }, view, seen) => {
-  const id = seen.rubric[index]?.id;
+export const toggledItem = (id) => ({ items }, view) => {
   if (id === undefined) return {};
   const now = items.includes(id) ? items.filter((other) => other !== id) : [...items, id];
   // Undoing the only tick leaves the answer unmarked. A zero has to be meant.
@@ -31,7 +30,7 @@ export const toggledItem = (index) => ({ items }, view, seen) => {
 export const digit = (value) => (mark, view, seen) => {
   if (isOverride(view)) return {};
   if (!seen.rubric.length) return value <= seen.points ? scored(value, seen) : {};
-  return value ? toggledItem(value - 1)(mark, view, seen) : ticked([]);
+  return value ? toggledItem(seen.rubric[value - 1]?.id)(mark, view) : ticked([]);
 };
 
 export function fullMarks(mark, view) {

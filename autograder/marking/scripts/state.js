@@ -186,8 +186,9 @@ function announce() {
 
 function nextRequest() {
   while (state.moves[0]?.refusal && state.moves.length > 1) passOver();
-  // A search or a new question is never dropped, or the keys that follow would mark this answer.
-  if (isBlocked() && state.moves.every(isStep) && !hasEditsAhead()) state.moves = [];
+  // The page stays on a mark that was refused, to have it corrected. No other move is dropped, or
+  // the keys that follow it would mark this answer.
+  if (isUnsaved() && state.draft.refusal && state.moves.every(isStep) && !hasEditsAhead()) state.moves = [];
   if (rubricChange) return sendRubric;
   if (isUnsaved() && !isBlocked()) return typingPause === null || state.moves.length ? save : null;
   if (state.moves.length && !needsMarker()) return open;

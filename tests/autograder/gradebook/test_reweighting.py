@@ -19,7 +19,9 @@ def test_nbgrader_agrees_with_the_reports_after_a_reweight_and_after_its_regrade
         'time_zone = "UTC"\n[due]\nps1 = "2026-03-01 12:00"\n[late]\npercent_per_day = 10\n'
     )
     hand_in(course, "late", {"ps1.ipynb": solved(), "timestamp.txt": b"2026-03-01 13:00:00 UTC"})
-    doubtful = solved(winner="p_winner = p_spam_given_winner = 0.5").add("test_winner", RIGHT["winner"])
+    doubtful = solved(winner="p_winner = p_spam_given_winner = 0.5").add(
+        "test_winner", RIGHT["winner"]
+    )
     hand_in(course, "held", {"ps1.ipynb": doubtful, "timestamp.txt": b"2026-03-01 11:00:00 UTC"})
     grade(course, "ps1", jobs=1)
     with Gradebook(course) as book, book.marking():
