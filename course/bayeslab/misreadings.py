@@ -58,8 +58,8 @@ def misreadings(givens: Givens, needed: Collection[str]) -> Iterator[Misreading]
             yield _exchange({one: second, other: first}, words[one], words[other])
     for (one, first), (other, second) in combinations(targets.items(), 2):
         if _is_share(first) and _is_share(second):
-            rest = f"the complement of {words[other]}"
-            yield _exchange({one: 1 - second, other: 1 - first}, words[one], rest)
+            opposite = f"the complement of {words[other]}"
+            yield _exchange({one: 1 - second, other: 1 - first}, words[one], opposite)
 
 
 def miscopyings(
