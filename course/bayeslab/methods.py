@@ -31,7 +31,7 @@ _TABLE = [
         wrong_total=(
             "Divided by the wrong total",
             "A test's rate is a share of one group: “H” or “not H”. "
-            "This divides by some other total.",
+            "Divide by the size of that group only.",
         ),
     ),
     *_section(
@@ -53,7 +53,7 @@ _TABLE = [
         ),
         rate_of_everyone=(
             "Rate applied to everyone",
-            "This applies a rate to all the cases, but the rate is true of one group only. "
+            "This applies a rate to all the cases, but the rate describes only one group. "
             "Find the size of that group first.",
         ),
         other_branch=(
@@ -66,27 +66,27 @@ _TABLE = [
         ),
         share_for_count=(
             "Share given for a count",
-            "This has a share of the cases where a count is needed. "
+            "This uses a share, but a count is needed. "
             "Multiply a share by the number of all the cases to get a count.",
         ),
         rates_swapped=(
             "Rates swapped between the groups",
-            "This gives a group the rate of the other group. Check which group each rate is about.",
+            "This uses the rate of the wrong group. Check which group each rate describes.",
         ),
         priors_swapped=(
             "Priors swapped",
-            "This has P(H) and P(not H) in each other's places. "
+            "This uses P(not H) instead of P(H), or the reverse. "
             "Check which group the base rate is about.",
         ),
         all_per_true=(
             "All alerts per true one",
-            "This counts every alert for each true one, the true one included. "
-            "The question asks for the false ones alone.",
+            "This divides all the alerts by the true ones. "
+            "Divide only the false alerts by the true ones.",
         ),
         true_per_false=(
             "True alerts per false one",
-            "This is true alerts for each false one. "
-            "The question asks for false alerts for each true one.",
+            "This divides the true alerts by the false ones. "
+            "Divide the false alerts by the true ones instead.",
         ),
     ),
     *_section(
@@ -94,7 +94,7 @@ _TABLE = [
         "When the test is negative",
         positive_for_negative=(
             "Negative result treated as positive",
-            "This uses the chances of a positive result for a result that was negative. "
+            "This uses the chances of a positive result, but the result was negative. "
             "Find the chance of a negative result in each group.",
         ),
         one_rate_flipped=(
@@ -165,7 +165,7 @@ _TABLE = [
         "The theorem as code",
         prior_for_likelihood=(
             "Prior and likelihood swapped",
-            "This has P(H) and P(E | H) in each other's places. "
+            "This swaps P(H) and P(E | H). "
             "The function bayes takes the likelihood first and the prior second.",
         ),
         brackets_left_out=(
@@ -184,8 +184,8 @@ _TABLE = [
         ),
         specificity_as_f=(
             "Specificity used as the false-positive rate",
-            "This confuses two shares of the group “no condition”. The test is right for one share "
-            "(the specificity), and wrong for the rest (the false-positive rate).",
+            "This confuses two shares of the group “no condition”. The specificity is how often "
+            "the test is right in that group. The false-positive rate is how often it is wrong.",
         ),
         sensitivity_for_specificity=(
             "Sensitivity and specificity exchanged",
@@ -194,8 +194,8 @@ _TABLE = [
         ),
         miss_rate_as_h=(
             "Miss rate used as the sensitivity",
-            "This confuses two shares of the group “condition”. The test is right for one share "
-            "(the sensitivity), and wrong for the rest (the miss rate).",
+            "This confuses two shares of the group “condition”. The sensitivity is how often "
+            "the test is right in that group. The miss rate is how often it is wrong.",
         ),
     ),
     *_section(
@@ -208,7 +208,7 @@ _TABLE = [
         ),
         probability_as_odds=(
             "Probability given as odds",
-            "This is a probability. Odds compare it with its opposite: p / (1 − p).",
+            "This is a probability. To turn a probability p into odds, use p / (1 − p).",
         ),
         odds_against=(
             "Odds against used as odds in favour",
@@ -238,7 +238,7 @@ _TABLE = [
         "Likelihood ratios",
         ratio_upside_down=(
             "Ratio upside down",
-            "This has the two likelihoods in each other's places. Divide the likelihood for “H” "
+            "This swaps the two likelihoods. Divide the likelihood for “H” "
             "by the likelihood for “not H”.",
         ),
         counts_for_rates=(
@@ -273,7 +273,7 @@ _TABLE = [
         ),
         log_left_out=(
             "Logarithm not taken",
-            "This is the number whose logarithm is asked for.",
+            "The question asks for the logarithm of this number. Use math.log10.",
         ),
     ),
     *_section(
@@ -312,13 +312,13 @@ _TABLE = [
         ),
         ratio_times_count=(
             "Ratio times the number of results",
-            "Each result multiplies the odds again. So n equal results give the ratio to the "
-            "power n, which is ratio ** n in Python.",
+            "Each result multiplies the odds again. So for n equal results, raise the ratio to "
+            "the power n. In Python that is ratio ** n.",
         ),
         posteriors_multiplied=(
             "Posteriors multiplied",
-            "Each separate posterior already includes the prior, so their product counts it again. "
-            "Start from the prior once, and multiply the likelihood ratios.",
+            "Each posterior already includes the prior, so multiplying them uses it twice. "
+            "Use the prior only once, and multiply the likelihood ratios.",
         ),
         negative_ignored=(
             "Negative result ignored",
@@ -331,7 +331,7 @@ _TABLE = [
         independence_assumed=(
             "Independence assumed",
             "This multiplies the separate rates, which counts shared evidence twice. "
-            "Use the rate at which the pieces occur together.",
+            "Use the rate at which both results happen together.",
         ),
         all_for_any=(
             "All confused with at least one",
@@ -339,8 +339,8 @@ _TABLE = [
         ),
         overlap_counted_twice=(
             "Overlapping chances added",
-            "Chances add only for events that cannot happen together, and these can. "
-            "Start from the chance that none of them happens.",
+            "These events can happen together, so you cannot add their chances. "
+            "First find the chance that none of them happens.",
         ),
     ),
     *_section(
@@ -381,12 +381,12 @@ _TABLE = [
         "Naive Bayes",
         spread_ignored=(
             "Spread left out of the density",
-            "A wider bell curve is also lower: its density is divided by its standard deviation.",
+            "A wider bell curve is also lower. Its formula divides by the standard deviation.",
         ),
         area_for_height=(
             "Area under the curve for its height",
             "This uses the chance of a whole range of values. The likelihood of one measured value "
-            "is the height of the curve there: pdf, not cdf.",
+            "is the height of the curve at that value. Use pdf, not cdf.",
         ),
     ),
     *_section(
@@ -416,8 +416,8 @@ _TABLE = [
         ),
         posterior_for_prior=(
             "Posterior given for the prior",
-            "This is the level that the posterior must reach. "
-            "The question asks where the prior must start, before the evidence moves it.",
+            "This is the posterior at which you would act. "
+            "The question asks for the prior that gives this posterior.",
         ),
     ),
     *_section(
@@ -425,9 +425,8 @@ _TABLE = [
         "The prosecutor's fallacy",
         prosecutors_fallacy=(
             "Prosecutor's fallacy",
-            "This confuses the chance that an innocent person matches with the chance that a "
-            "person who matches is innocent. "
-            "It leaves out how many people could have done it.",
+            "This confuses two questions: “does an innocent person match?” and “is a person who "
+            "matches innocent?” It leaves out how many people could have done it.",
         ),
     ),
     *_section(
@@ -453,7 +452,7 @@ _TABLE = [
         observed_for_next=(
             "Observed share given as the rate",
             "This is the share of successes so far. "
-            "A few results leave the rate uncertain, so the prior still matters.",
+            "After only a few results the rate is still uncertain, so use the prior too.",
         ),
         flat_prior_assumed=(
             "Flat prior assumed",

@@ -19,7 +19,7 @@ _CHOSEN_ON_HELD_OUT = Method(
 )
 _MEASURED_ON_TRAINING = Method(
     "Measured on the training cases",
-    "This comes from the cases that chose the cut, so it tends to look too good.",
+    "These cases were used to choose the cut, so this figure is usually too good.",
     chapter=5,
     section="Held-out cases",
 )
@@ -65,7 +65,7 @@ QUANTITIES = {
         "The cut",
         Form.SIGNED,
         lambda held_out, cuts: {_CHOSEN_ON_HELD_OUT: _fewest_errors(held_out, cuts)},
-        "For each cut, add the misses and the false alarms among the cases that may choose it.",
+        "For each cut, add the misses and the false alarms. Use only the training cases.",
     ),
     "held_out_h": Quantity(
         "P(E | H)",

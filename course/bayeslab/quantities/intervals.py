@@ -19,7 +19,7 @@ def _method(name: str, hint: str) -> Method:
 _OTHER_END = _method("The other end", "This is the other end of the interval.")
 _CUT_TWICE = _method(
     "Too much cut off",
-    "This cuts the whole of the outside share from one end. Cut half of it from each end.",
+    "This cuts off too much. Cut half of the share outside the interval from each end.",
 )
 _OTHER_LEVEL = _method(
     "Another level",

@@ -97,7 +97,7 @@ QUANTITIES = {
         "Likelihood ratio of the measurement",
         Form.AMOUNT,
         density_ratio,
-        "At the measured value, divide the height of the curve for “H” by that for “not H”.",
+        "At the measured value, divide the curve's height for “H” by its height for “not H”.",
     ),
     "after_density": Quantity(
         "P(H | both measurements)", Form.PROBABILITY, after_density, odds.CONVERT_ADVICE

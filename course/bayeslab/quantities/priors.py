@@ -121,13 +121,13 @@ QUANTITIES = {
         "Innocent people expected to match",
         Form.AMOUNT,
         innocent_matches,
-        "Apply the chance of a match to everyone else who could have left the trace.",
+        "Multiply the number of others who could have done it by the chance of a match.",
     ),
     "source_given_match": Quantity(
         "P(H | E)",
         Form.PROBABILITY,
         source_given_match,
-        "Count everyone who would match, the person who left the trace included.",
+        "Count everyone who would match. Include the one who really did it.",
     ),
     "grid_likelihood": Quantity(
         "Likelihood of the results", Form.PROBABILITY, grid_likelihood, TABLE_ADVICE
@@ -140,7 +140,7 @@ QUANTITIES = {
         "Chance of a success next",
         Form.PROBABILITY,
         grid_next,
-        "Average the possible rates, weighting each by its posterior.",
+        "Multiply each possible rate by its posterior, and add.",
     ),
     "next_success": Quantity(
         "Chance of a success next",

@@ -42,8 +42,8 @@ WORDS = LABELS | {
 _ADVICE = "Find the sentence about this group, and ask what share of the group it describes."
 _OTHER_GROUP = Method(
     "A figure about another group",
-    "This is one of the question's other probabilities. In P(A | B), find the group B first, and "
-    "then its share of A. With no bar, the group is all the cases.",
+    "This is one of the question's other probabilities. In P(A | B), keep only the group B, and "
+    "find what share of it is A. With no bar, the group is all the cases.",
     chapter=1,
     section="Conditional probability",
 )
