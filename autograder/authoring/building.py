@@ -13,7 +13,7 @@ from autograder.authoring.library import LIBRARY_ZIP, library
 from autograder.authoring.load import is_current, load_assignment
 from autograder.authoring.prose import misstated_points
 from autograder.authoring.release import Release, make_release
-from autograder.authoring.verify import check_scores
+from autograder.authoring.verify import Checked, check_scores
 from autograder.common import words
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, files_in, write_whole, write_zip
@@ -63,15 +63,15 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
             job = Job(course, release.assignment, confined=confined)
             checks.append((job, threads.submit(check_scores, job, release.files, stop)))
         whole, handed_out, zips = _handouts(course, handouts, releases, saved)
-        has_model = [(job, check.result()) for job, check in checks]
+        checked = [(job, check.result()) for job, check in checks]
     finally:
         stop.set()  # after Ctrl-C or a fault, no check is worth waiting for
         threads.shutdown(cancel_futures=True)
 
     notes = [note for r in releases for note in _notes(course, r, handouts.listed)]
     notes += _left_out(course, handouts.in_folder, whole)
-    notes += [note for job, has in has_model for note in _on_tests(job, has)]
-    has_models = all(has for _, has in has_model)
+    notes += [note for job, found in checked for note in _on_tests(job, found)]
+    has_models = all(found.has_model for _, found in checked)
     return Built(releases, whole, handouts.chapters, handed_out, zips, notes, has_models)
 
 
@@ -152,12 +152,13 @@ def _notes(course: Course, release: Release, listed: Sequence[str]) -> Iterator[
         yield Note(text, attention=True)
 
 
-def _on_tests(job: Job, has_model: bool) -> Iterator[Note]:
+def _on_tests(job: Job, checked: Checked) -> Iterator[Note]:
     name = job.assignment.name
     if job.unisolated:
         tests = "every test" if job.unisolated == "all" else ", ".join(job.unisolated)
         yield Note(f"Unisolated in {name}: {tests}. {UNISOLATED_RISK}")
-    if not has_model:
+    yield from map(Note, checked.cautions)
+    if not checked.has_model:
         yield Note(
             f"{name} is taken to have no model solution, as its source scores no more than a "
             "blank notebook. Nothing has shown that its tests can be passed.",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from autograder.common.errors import CourseError
 from autograder.common.files import Files, write_files
@@ -13,11 +14,13 @@ from autograder.execution.tasks import Job, Task
 from autograder.model.settings import SETTINGS_FILE
 
 
-def check_scores(job: Job, release: Files, stop: Event | None = None) -> bool:
-    """Grade the model solution and a blank, by the same path as any submission.
+class Checked(NamedTuple):
+    has_model: bool  # with `[unisolated]` "all", there need be no model solution
+    cautions: list[str]  # where a test could take a wrong method for the right one
 
-    Returns whether there is a model solution. With `[unisolated]` "all", there need not be.
-    """
+
+def check_scores(job: Job, release: Files, stop: Event | None = None) -> Checked:
+    """Grade the model solution and a blank, by the same path as any submission."""
     assignment, job = job.assignment, replace(job, is_build_check=True)
     names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
     source = job.course.source(assignment.name)
@@ -40,13 +43,14 @@ def check_scores(job: Job, release: Files, stop: Event | None = None) -> bool:
         sum(each.offered or 0 for each in results[name].exercises) for name in ("model", "blank")
     )
     if job.unisolated == "all" and model_score <= blank_score:
-        return False
+        return Checked(False, [])
     for name, released in assignment.student_files.items():
         if released and released == decode_source((source / name).read_bytes()):
             raise CourseError(
                 f"source/{assignment.name}/{name} would go out with its solution. "
                 "Put that between `### BEGIN SOLUTION` and `### END SOLUTION`."
             )
+    cautions = []
     for exercise, full, empty in zip(
         assignment.exercises, results["model"].exercises, results["blank"].exercises, strict=True
     ):
@@ -63,13 +67,15 @@ def check_scores(job: Job, release: Files, stop: Event | None = None) -> bool:
                 f"when graded as a submission. {full.problem} "
                 "Make the test give one result each time."
             )
+        if said := " ".join(step.message for step in full.steps if step.message):
+            cautions.append(f"{where}: {said}")
         if empty.offered:
             raise CourseError(
                 f"{where}: a blank notebook scores {empty.offered:g}, not 0. Mark the answer's "
                 "cell as an answer, keep all of the solution between its BEGIN and END lines, and "
                 "make sure that the test uses it."
             )
-    return True
+    return Checked(True, cautions)
 
 
 def _refuse_unknown_tests(job: Job) -> None:
