@@ -56,5 +56,5 @@ def _is_same_doubt(old: EarlierMark, new: ExerciseResult, points: float) -> bool
         return False
     if old.entry.offered is None:
         return True
-    tested = new.automatic if new.held else new.score
-    return tested is not None and isclose(old.entry.offered, tested / points, abs_tol=1e-5)
+    offered = new.offered
+    return offered is not None and isclose(old.entry.offered, offered / points, abs_tol=1e-5)

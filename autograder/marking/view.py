@@ -68,7 +68,7 @@ def view(
         "written": exercise.written,
         "held": bool(result.held),
         "points": exercise.points,
-        "automatic": result.automatic if result.held else result.score,
+        "automatic": result.offered,
         "rubric": [vars(item) for item in rubric.items],
         "rubricVersion": version_of(rubric),
         "position": answers.queue.index(answer.place) + 1,
