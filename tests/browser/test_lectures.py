@@ -52,7 +52,7 @@ def test_every_step_fits_in_large_type_and_shows_nothing_early(lab, page, path):
         assert 0 <= box["y"] < box["y"] + box["height"] <= 720, cell.source
         page.keyboard.press("ArrowRight")
 
-    page.keyboard.press("Shift+Escape")
+    page.keyboard.press("Escape")
     expect(page.locator(".jp-Deck")).to_have_count(0)
     notebook.shut_down()
     assert not [url for url in fetched if url.startswith("http") and not url.startswith(lab.url)]
