@@ -2,6 +2,9 @@
 
 Counted on the SMS Spam Collection (Almeida and Gómez Hidalgo, 2011; CC BY 4.0). The two classes
 were gathered from different places, so their sizes are no real base rate.
+
+A row of the table counts the distinct messages that hold a word: a lower-cased run of letters. The
+row `*` is the size of each class, and `a+b` counts the messages with both words.
 """
 
 import csv

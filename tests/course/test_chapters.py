@@ -119,10 +119,11 @@ def test_its_printed_tables_fit_a_phone(number):
     assert [line for line in lines if "  " in line and len(line) > PHONE_COLUMNS] == []
 
 
-def test_no_two_stored_practice_problems_are_the_same_story():
+@each_chapter
+def test_no_two_of_its_stored_practice_problems_are_the_same_story(number):
+    notebook = read_chapter(number)
     openings = [
         words_shown(notebook)[cell.id].split(".")[0]
-        for notebook in map(read_chapter, NUMBERS)
         for cell in notebook.cells
         if re.search(r"^practice\.", cell.source, re.MULTILINE)
     ]

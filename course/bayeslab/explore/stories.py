@@ -34,7 +34,7 @@ class Preset:
 
 
 PATIENTS = Story("people", "ill", "healthy")
-TUMOURS = Story("tumours", "malignant", "benign")
+TUMOURS = Story("cases", "malignant", "benign")
 EMAILS = Story("emails", "spam", "legitimate", "“free”", "say “free”", "lack “free”", 1_000)
 PARTS = Story("parts", "faulty", "good", "flagged", "are flagged", "pass")
 PAYMENTS = Story("payments", "fraudulent", "honest", "alert", "raise an alert", "pass")

@@ -28,7 +28,9 @@ def mixed(
 
 def review(random: Random) -> Iterator[Kind]:
     """Rounds of one kind from each chapter and one "unknown", in a random order."""
+    # A tree would show its steps.
+    mixes = [[kind for kind in mix if kind not in kinds.TREES] for mix in BY_CHAPTER]
     unknown = [kind for mix in kinds.UNKNOWN.values() for kind in mix]
     while True:
-        chosen = [random.choice(mix) for mix in (*BY_CHAPTER, unknown)]
+        chosen = [random.choice(mix) for mix in (*mixes, unknown)]
         yield from random.sample(chosen, len(chosen))

@@ -45,7 +45,10 @@ def bank():
     p, ratio = F("0.01"), 33
     before, after = to_odds(p), to_odds(p) * ratio
     assert round(100 * after) == 100 * p * ratio  # both traps give the same figure
-    ruler = range(-3, 4)
+    ruler = []
+    for power in range(-3, 4):
+        odds = over(F(10) ** power) if power < 0 else [10**power]
+        ruler += [power, *odds, probability_from_log_odds(power)]
     priors = [p, 0.5, 0.99]
     return {
         "guess": [p, ratio],
@@ -57,9 +60,6 @@ def bank():
         ],
         "log-odds": [
             0, to_odds(0.5), 10, 10, 1_000, log10(1_000), *ruler,
-            *(part for power in ruler[:3] for part in over(F(10) ** power)),
-            *(10**power for power in ruler[3:]),
-            *map(probability_from_log_odds, ruler),
             log_odds(p), log10(ratio), log10(after),
         ],
         "predict-ruler": [ratio, *priors],

@@ -43,7 +43,8 @@ def possible_rates(canvas: Canvas, story: Story, successes: int, failures: int, 
     # The bars of the first few results grow on one scale, and later ones are shrunk to fit.
     y = Scale(0, max(tallest, 3 * prior), 212, 72)
     width = min(0.8 * (x(rates[1]) - x(0)), 40)
-    canvas.heading(canvas.left, 16, f"Each rate, after {results}")
+    when = f"after {results}" if successes + failures else "before any results"
+    canvas.heading(canvas.left, 16, f"Each rate, {when}")
     canvas.box(canvas.left, 35, 14, 12, ORANGE)
     canvas.text(canvas.left + 21, 41, "posterior", MUTED)
     canvas.line([(canvas.left + 104, 41), (canvas.left + 128, 41)], INK, dashed=True)

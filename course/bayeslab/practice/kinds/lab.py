@@ -51,7 +51,8 @@ def reading_on_two_bells(random: Random) -> Problem:
             Form.SIGNED,
             ratio,
             f"Find the height of each curve at {reading}. Divide the height for “{s.yes}” by the "
-            f"height for “{s.no}”. In Python a height is NormalDist(mean, sd).pdf(score).",
+            f"height for “{s.no}”. In Python a height is "
+            "statistics.NormalDist(mean, sd).pdf(score).",
             f"{number(heights[0])} / {number(heights[1])}",
             wrong,
             uses=tuple(

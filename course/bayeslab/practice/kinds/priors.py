@@ -166,7 +166,7 @@ def next_from_a_flat_prior(random: Random) -> Problem:
     )
     return Problem(
         f"{source.opening} For a new {source.name}, the share of {source.things} that are {yes} "
-        f"is equally likely to be anything from 0 to 1. You count its first {source.things}. "
+        f"is equally likely to be anything from 0 to 1. You count the first {source.things}. "
         f"{yes.capitalize()}: {successes}. {no.capitalize()}: {failures}.",
         f"What is the probability that the next one is {yes}?",
         (step,),
@@ -208,7 +208,7 @@ class Record(NamedTuple):
         source = self.source
         return Problem(
             f"{source.opening} Suppose that there are just two kinds. {two_kinds} You pick one "
-            f"{source.name} at random. Its first {source.things} are: {', '.join(self.results)}. "
+            f"{source.name} at random. The first {source.things} are: {', '.join(self.results)}. "
             "Once the kind is known, the results are independent.",
             f"What is the probability that the next one is {source.states[0]}?",
             self._steps(),
