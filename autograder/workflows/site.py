@@ -11,6 +11,8 @@ from typing import Any, ClassVar
 
 from autograder.authoring.site.folder import check_folder, write_site
 from autograder.authoring.site.pages import site_files
+from autograder.gradebook.gradebook import Gradebook
+from autograder.lms.roster.deadlines import Deadlines
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.settings import SETTINGS_FILE, read_settings
@@ -25,7 +27,11 @@ def site(course: Course, folder: Path, unconfined: bool = False) -> list[Note]:
     check_folder(course, folder)
     settings = read_settings(course)
     built = build_handout(course, unconfined)
-    write_site(folder, site_files(settings.title or DEFAULT_TITLE, built.files, built.handed_out))
+    with Gradebook(course) as book:  # which has their earlier editions
+        assignments = [each for name in built.handed_out if (each := book.assignment(name))]
+    due = {name: Deadlines(course).usual_due(name) for name in built.handed_out}
+    title = settings.title or DEFAULT_TITLE
+    write_site(folder, site_files(title, built.files, built.chapters, assignments, due))
     sets = ", ".join(built.handed_out) or "no problem set"
     made = (
         f"Made the site in {os.path.relpath(folder)}: the chapters and {sets}, with no solution or "

@@ -1,8 +1,9 @@
 """Every file of the site: the front page, a page for each notebook, and what they load."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -14,10 +15,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from autograder.authoring.generate import give_ids
 from autograder.authoring.library import LIBRARY_ZIP
+from autograder.authoring.site.editions import known_stamps
 from autograder.authoring.site.reading import Reading, prose, reading
 from autograder.authoring.site.runtime import runtime
 from autograder.common.files import Files, files_in, inside, zipped
+from autograder.common.times import format_time
 from autograder.common.words import counted
+from autograder.model.assignment import Assignment
 
 _HERE = Path(__file__).parent
 _TEMPLATES = Environment(
@@ -27,7 +31,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters["counted"] = counted
+_TEMPLATES.filters |= {"counted": counted, "time": format_time}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,9 @@ class Page:
     path: PurePosixPath  # the notebook's, among the files that students get
     assignment: str  # empty for a chapter
     reading: Reading
-    points: float
+    points: float = 0
+    due: datetime | None = None
+    editions: Sequence[dict[str, Any]] = ()  # from `known_stamps`
 
     @property
     def name(self) -> str:
@@ -46,8 +52,15 @@ class Page:
         return self.reading.heading or self.path.stem
 
 
-def site_files(title: str, handout: Files, assignments: Sequence[str]) -> Files:
-    """`handout` is what the students' zip holds, with a folder for each of the `assignments`."""
+def site_files(
+    title: str,
+    handout: Files,
+    chapters: Sequence[str],
+    assignments: Sequence[Assignment],
+    due: Mapping[str, datetime | None],
+) -> Files:
+    """`handout` is what the students' zip holds: the `chapters`, and each set's folder."""
+    sets = {each.name: each for each in assignments}
     lite = runtime()
     # JupyterLite fetches some files by fixed names, so the folder's name carries its version.
     app = f"jupyterlite-{_version(lite.app)}"
@@ -60,13 +73,18 @@ def site_files(title: str, handout: Files, assignments: Sequence[str]) -> Files:
         **inside("static", files_in(_HERE / "static")),
     }
     pages = []
-    for assignment, own in _by_assignment(handout, assignments).items():
+    for assignment, own in _by_assignment(handout, list(sets)).items():
         notebooks = {name: _notebook(own[name]) for name in own if name.endswith(".ipynb")}
-        pages += [_page(assignment, name, notebook) for name, notebook in notebooks.items()]
+        for name in dict.fromkeys([*chapters, *notebooks]):  # in the instructor's order
+            if name in notebooks:
+                pages.append(_page(sets.get(assignment), name, notebooks[name], due))
         files[_supplies(assignment)] = zipped(i for i in own.items() if i[0] not in notebooks)
         own |= {name: json.dumps(notebook).encode() for name, notebook in notebooks.items()}
         files |= inside(str(PurePosixPath("course", assignment)), own)
-    version = _version(files | files_in(_HERE / "templates") | {"title": title.encode()})
+    facts = {
+        "facts": repr([title, [(page.path, page.due, page.editions) for page in pages]]).encode()
+    }
+    version = _version(files | files_in(_HERE / "templates") | facts)
     render = partial(_render, files, title=title, version=version)
     for page in pages:
         supplies = _supplies(page.assignment)
@@ -111,9 +129,18 @@ def _notebook(content: bytes) -> Any:
     return notebook
 
 
-def _page(assignment: str, name: str, notebook: Any) -> Page:
+def _page(
+    assignment: Assignment | None, name: str, notebook: Any, due: Mapping[str, datetime | None]
+) -> Page:
+    if assignment is None:
+        return Page(PurePosixPath(name), "", reading(notebook))
     points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in notebook.cells)
-    return Page(PurePosixPath(assignment, name), assignment, reading(notebook), points)
+    own = (each for each in assignment.present_editions() if f"{each.notebook.name}.ipynb" == name)
+    editions = [known for each in own for known in known_stamps(assignment, each)]
+    path = PurePosixPath(assignment.name, name)
+    return Page(
+        path, assignment.name, reading(notebook), points, due.get(assignment.name), editions
+    )
 
 
 def _version(files: Files) -> str:

@@ -51,7 +51,8 @@ def _cell(cell: Any) -> str:
                 text = text.replace(f"attachment:{name}", f"data:{kind};base64,{data}")
         return prose(text)
     outputs = "".join(map(_output, cell.get("outputs", ())))
-    if cell.metadata.get("cellView") == "form":  # as `isSetUp` in copies.js
+    is_set_up = cell.metadata.get("cellView") == "form"  # as in copies.js
+    if is_set_up or cell.metadata.get("jupyter", {}).get("source_hidden"):
         return outputs
     code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True))
     return f'<pre class="code">{code}</pre>{outputs}'

@@ -1,9 +1,15 @@
 // Comparing, merging, reading and writing notebooks.
 const MAX_UPLOAD_MB = 50;
 const STAMP = "bayes_course_cells"; // as in model/stamp.py
+const FINDER = "/finder";
 
-const text = (cell) => [cell.source].flat().join("");
-const idOf = (cell) => cell.metadata.nbgrader?.grade_id ?? cell.id ?? cell.metadata.id; // the last is Colab's
+// In a cell's metadata, so that it goes with the notebook to another device: why to look at it.
+export const TO_CHECK = "bayes_course_to_check";
+
+export const text = (cell) => [cell.source].flat().join("");
+export const isAnswer = (cell) => Boolean(cell.metadata.nbgrader?.solution);
+const cellId = (cell) => cell.id ?? cell.metadata.id; // the last is Colab's
+const idOf = (cell) => cell.metadata.nbgrader?.grade_id ?? cellId(cell);
 const isLocked = (cell) => cell.metadata.editable === false;
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -17,11 +23,19 @@ export const writing = (notebook) => JSON.stringify(notebook.cells.map(text));
 
 export const isOfIssue = (copy, released) => same(copy.issued, cellsOf(released));
 
-// An uploaded file does not say what its cells were when issued, only whether they are today's.
-export function issueOf(upload, released) {
-  const stamp = upload.metadata[STAMP];
-  const isEarlier = stamp && Object.entries(released.metadata[STAMP] ?? {}).some(([id, sum]) => stamp[id] !== sum);
-  return isEarlier ? null : cellsOf(released);
+// The one of `editions`, from site/editions.py, whose stamp a problem set carries. The course keeps
+// one record for those that differ only in their cells' ids.
+export function editionOf(notebook, editions) {
+  const entries = (stamp) => Object.entries(stamp ?? {}).filter(([key]) => key !== FINDER).sort();
+  const checksums = (stamp) => entries(stamp).map(([, checksum]) => checksum).sort();
+  const find = (form) => editions.find(({ stamp }) => same(form(stamp), form(notebook.metadata[STAMP])));
+  return find(entries) ?? (find(checksums) && { ...find(checksums), isPresent: false });
+}
+
+// The cells that the student has written in, given the texts that the course issued.
+export function written(notebook, issued) {
+  const texts = new Set(issued.map(([, source]) => source));
+  return notebook.cells.filter((cell) => !isLocked(cell) && !isSetUp(cell.metadata) && text(cell).trim() && !texts.has(text(cell)));
 }
 
 // A chapter's first run leaves out such a cell, as one that would fetch matplotlib.
@@ -35,32 +49,48 @@ export const withoutOutputs = (notebook) => ({
   ),
 });
 
-// The released notebook, with the cells that the student has changed or added in `copy`.
-export function carriedOver(copy, released) {
+const toCheck = (cell, reason) => ({ ...cell, metadata: { ...cell.metadata, [TO_CHECK]: reason } });
+
+// The released notebook, with what the student wrote in `copy`. `marks` has, by nbgrader's id, the
+// reason to check a cell again.
+export function carriedOver(copy, released, marks = {}) {
   const issued = new Map(copy.issued ?? []);
-  const stamp = copy.notebook.metadata[STAMP] ?? {};
+  const [stamp, newStamp] = [copy.notebook, released].map((notebook) => notebook.metadata[STAMP]);
   const texts = new Set(released.cells.map(text));
-  const wasIssued = (cell) => issued.has(idOf(cell)) || cell.id in stamp || texts.has(text(cell)) || isSetUp(cell.metadata);
-  const cells = [...released.cells];
-  const matched = new Set(); // a pasted cell has the id of its original
-  let next = 0;
+  const isTheirs = (cell) => !isLocked(cell) && !isSetUp(cell.metadata) && text(cell) !== issued.get(idOf(cell));
+  const wasIssued = (cell) => issued.has(idOf(cell)) || stamp?.[cellId(cell)] || texts.has(text(cell)) || !isTheirs(cell);
+  // A set's stamp vouches for its questions, so none that has changed may keep its old words.
+  const mayEdit = (home) => !isLocked(home) && (!newStamp || isAnswer(home) || stamp?.[home.id] === newStamp[home.id]);
+  const find = (id, cell) => released.cells.find((each) => id(cell) && id(each) === id(cell));
+  const byName = new Set(copy.notebook.cells.map((cell) => find(idOf, cell)));
+
+  const cells = new Map(released.cells.map((cell) => [cell, cell]));
+  const added = new Map([undefined, ...released.cells].map((cell) => [cell, []])); // after that cell
+  const taken = new Set();
+  let last;
   for (const cell of copy.notebook.cells) {
-    const isPasted = matched.has(idOf(cell));
-    const place = isPasted ? -1 : cells.findIndex((each) => idOf(cell) && idOf(each) === idOf(cell));
-    const isTheirs = !isLocked(cell) && !isSetUp(cell.metadata) && text(cell) !== issued.get(idOf(cell));
-    if (place >= 0) {
-      if (isTheirs && !isLocked(cells[place])) {
-        cells[place] = { ...cells[place], source: cell.source };
-        if (cell.attachments) cells[place].attachments = cell.attachments;
-      }
-      matched.add(idOf(cell));
-      next = place + 1;
-    } else if (isPasted || !wasIssued(cell)) {
-      cells.splice(next++, 0, cell);
+    const renamed = find(cellId, cell);
+    const home = find(idOf, cell) ?? (byName.has(renamed) ? undefined : renamed);
+    const isPasted = taken.has(home); // a pasted cell has the id of its original
+    const fits = home && !isPasted && mayEdit(home) && home.cell_type === cell.cell_type;
+    if (home && !isPasted) taken.add((last = home));
+    if (fits && isTheirs(cell)) {
+      const { source, attachments } = cell;
+      cells.set(home, { ...home, source, ...(attachments && { attachments }) });
+    } else if (isPasted ? !isLocked(cell) : !home && !wasIssued(cell)) {
+      added.get(last).push(isPasted ? loose(cell) : cell);
+    } else if (isTheirs(cell) && (!newStamp || isAnswer(cell) || (home && isAnswer(home))) && !texts.has(text(cell))) {
+      added.get(last).push(toCheck(loose(cell), "loose"));
     }
+    if (fits && cell.metadata[TO_CHECK]) cells.set(home, toCheck(cells.get(home), cell.metadata[TO_CHECK]));
   }
-  return withoutOutputs({ ...released, cells });
+  const marked = (cell) => (Object.hasOwn(marks, idOf(cell)) ? toCheck(cell, marks[idOf(cell)]) : cell);
+  const merged = released.cells.flatMap((cell) => [marked(cells.get(cell)), ...added.get(cell)]);
+  return withoutOutputs({ ...released, cells: [...added.get(undefined), ...merged] });
 }
+
+// An ordinary cell, which no question owns.
+const loose = (cell) => ({ ...cell, id: Math.random().toString(36).slice(2), metadata: {} });
 
 // Jupyter runs the scripts in the outputs of a cell that says it is trusted.
 const untrusted = (notebook) => ({

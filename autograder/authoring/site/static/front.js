@@ -1,7 +1,18 @@
-// Shows beside each problem set when the student last worked on it.
-import { read, when } from "storage";
+// Shows when the student last worked on each problem set, and their work on withdrawn pages.
+import { rows } from "listing";
+import { readAll, when } from "storage";
 
+const { current, earlier } = await readAll();
 for (const note of document.querySelectorAll(".saved")) {
-  const copy = await read(note.dataset.path);
+  const copy = current.find(({ path }) => path === note.closest("li").dataset.path);
   if (copy) note.textContent = `Saved ${when(copy)}`;
 }
+
+const onSite = new Set([...document.querySelectorAll("[data-path]")].map((card) => card.dataset.path));
+const copies = [...earlier, ...current].filter(({ path }) => !onSite.has(path));
+const section = document.getElementById("withdrawn");
+for (const path of new Set(copies.map((copy) => copy.path))) {
+  const own = copies.filter((copy) => copy.path === path);
+  section.querySelector("ul").append(...rows(own, { label: () => path }));
+}
+section.hidden = !copies.length;

@@ -1,15 +1,24 @@
 // One notebook in JupyterLite, in a frame of the page.
-import { isRunOnRequest, isSetUp } from "copies";
+import { isRunOnRequest, isSetUp, TO_CHECK } from "copies";
+import { button, make } from "elements";
 import { settings } from "settings";
 
 const KERNEL = { name: "python", display_name: "Python (Pyodide)", language: "python" };
+const REASONS_TO_CHECK = {
+  changed: "This question has changed. Read it again, and check your answer.",
+  new: "This question is new.",
+  unknown: "This question may have changed. Read it again, and check your answer.",
+  loose: "This answer has no box in the new version. If its question is still here, move it there.",
+};
 
 const loaded = (element) => new Promise((onload, onerror) => Object.assign(element, { onload, onerror }));
 
 // Events: "changed" when the notebook is, "status" when Python's is, "interrupt" when the student
-// asks for one, "restarting", and "failed" if Python cannot be loaded.
+// asks for one, "run" when a cell is, "checked" when a mark is cleared, "restarting", and
+// "failed" if Python cannot be loaded.
 export class Jupyter extends EventTarget {
   frame = Object.assign(document.createElement("iframe"), { title: "Notebook", className: "unseen" });
+  hasRun = new Set(); // the ids of the cells that this Python has been given
   #config;
   #worker;
   #python; // settles when Python has started in the worker
@@ -23,7 +32,7 @@ export class Jupyter extends EventTarget {
     this.#worker = this.#startWorker();
   }
 
-  async open(stage, notebook) {
+  async open(stage, notebook, released) {
     const { path, urls } = this.#config;
     this.#app = await this.#startApp(stage);
     const { contents } = this.#app.serviceManager;
@@ -43,11 +52,34 @@ export class Jupyter extends EventTarget {
     this.#app.commands.commandExecuted.connect((_, { id }) => id.includes("interrupt") && this.#tell("interrupt"));
     this.frame.contentDocument.addEventListener("mousedown", (event) => this.#focusCell(event), true);
     this.#panel.node.addEventListener("click", (event) => this.#click(event), true);
+    // A double tap, as to zoom or to select a word, would turn the course's text into its source.
+    this.#panel.node.addEventListener("dblclick", (event) => event.target.closest(".given.jp-mod-rendered") && event.stopPropagation(), true);
     await this.#panel.revealed;
+    const given = new Set(released.cells.filter((cell) => cell.cell_type === "markdown").map((cell) => cell.id));
     for (const cell of this.#panel.content.widgets) {
       cell.toggleClass("set-up", isSetUp(cell.model.metadata));
       cell.toggleClass("answer", Boolean(cell.model.metadata.nbgrader?.solution));
+      cell.toggleClass("given", given.has(cell.model.id) && !cell.hasClass("answer"));
+      if (cell.model.metadata[TO_CHECK]) this.#mark(cell);
     }
+  }
+
+  // The notes on cells that the student has still to check.
+  get marks() {
+    return [...this.#panel.node.querySelectorAll(".to-check")];
+  }
+
+  #mark({ model, node }) {
+    const done = button("Done", () => {
+      model.deleteMetadata(TO_CHECK);
+      node.focus({ preventScroll: true });
+      mark.remove();
+      this.#tell("checked");
+    });
+    const mark = make("p", { className: "to-check" }, make("span", {}, REASONS_TO_CHECK[model.metadata[TO_CHECK]] ?? ""), done);
+    // Jupyter takes Enter, anywhere in a cell, as a command.
+    mark.dataset.lmSuppressShortcuts = true;
+    node.prepend(mark);
   }
 
   close() {
@@ -95,7 +127,15 @@ export class Jupyter extends EventTarget {
     sessionContext.statusChanged.connect((_, status) => status === "restarting" && (this.#isSetUp = false));
     const connection = Object.getPrototypeOf(sessionContext.session.kernel);
     connection.requestExecute = new Proxy(connection.requestExecute, {
-      apply: (...call) => (this.#runSetUp(), Reflect.apply(...call)),
+      apply: (request, kernel, parts) => {
+        this.#runSetUp();
+        const { cellId } = parts[2] ?? {};
+        if (cellId) {
+          this.hasRun.add(cellId);
+          this.#tell("run");
+        }
+        return request.apply(kernel, parts);
+      },
     });
     this.#runSetUp();
   }

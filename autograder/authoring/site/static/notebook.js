@@ -1,6 +1,9 @@
 // The page of a chapter or a problem set: its bar, its notices and its "Your work" dialog.
-import { download, readUpload } from "copies";
+import { cellsOf, download, readUpload, written } from "copies";
+import { make } from "elements";
 import { Jupyter } from "jupyter";
+import { rows } from "listing";
+import { dismiss, dismissAll, notice } from "notices";
 import { when } from "storage";
 import { Work } from "work";
 
@@ -8,17 +11,11 @@ const BUSY_AFTER_MS = 1000;
 const SLOW_AFTER_MS = 60_000;
 
 const $ = (id) => document.getElementById(id);
-const make = (tag, values, ...children) => {
-  const element = Object.assign(document.createElement(tag), values);
-  element.append(...children);
-  return element;
-};
-const button = (label, onclick) => make("button", { onclick }, label);
 
 const config = JSON.parse($("config").textContent);
 for (const [key, url] of Object.entries(config.urls)) config.urls[key] = new URL(url, location.href).href;
 const name = config.path.split("/").at(-1);
-const reload = () => button("Reload", () => location.reload());
+const RELOAD = ["Reload", () => location.reload()];
 
 let jupyter, work, busyTimer, slowTimer;
 
@@ -27,25 +24,17 @@ function setStatus(state, text) {
   $("status").textContent = text;
   $("stop").hidden = state !== "busy";
   clearTimeout(slowTimer);
-  notice("slow");
+  dismiss("slow");
   if (state === "loading") {
     const text = "Python is slow to load. The first visit fetches about 20 MB.";
-    slowTimer = setTimeout(() => notice("slow", text, reload()), SLOW_AFTER_MS);
+    slowTimer = setTimeout(() => notice("slow", text, RELOAD), SLOW_AFTER_MS);
   }
 }
-
-// One notice for each key. Without a text, it is taken away.
-function notice(key, text, ...buttons) {
-  $(`notice-${key}`)?.remove();
-  if (text) $("notices").append(make("div", { id: `notice-${key}`, className: "notice" }, make("p", {}, text), ...buttons));
-}
-
-const passingNotice = (text) => notice("passing", text, button("OK", () => notice("passing")));
 
 function fail(error) {
   if (error) console.error(error);
   setStatus("off", "Python did not start");
-  notice("failed", "Python could not be loaded. Check your connection. Your work is kept, and you can download it.", reload());
+  notice("failed", "Python could not be loaded. Check your connection. You can still type and download.", RELOAD);
 }
 
 function showSaved() {
@@ -65,6 +54,7 @@ function startJupyter() {
     await own.pythonReady();
     if (own === jupyter) setStatus("ready", "Ready");
   });
+  on("run", () => dismiss("stopped"));
   on("failed", fail);
   setStatus("loading", "Starting Python…");
 }
@@ -73,18 +63,15 @@ function startJupyter() {
 async function showNotebook() {
   const own = jupyter;
   showSaved();
-  notice("reissued");
-  notice("unrun");
-  if (work.isReissued) {
-    const text = "This problem set has been reissued since you began. The new version will have your answers in it. Check them against the questions.";
-    notice("reissued", text, button("Take the new version", () => replace(work.takeReissue, "This is the new version, with your answers.")));
-  }
+  dismiss("stopped", "reissued", "changed", "unrun");
+  if (work.isReissued && !config.isChapter) offerNewVersion();
   // A blank set would look as if the student's answers were lost.
   $("reading").hidden = Boolean(work.copy) && !config.isChapter;
-  await own.open($("stage"), work.notebook);
+  await own.open($("stage"), work.notebook, work.released);
   if (!config.isChapter) {
-    if (work.copy) offerToRun(own);
+    offerToRun(own);
     reveal();
+    await pointToMarks(own);
   }
   await own.pythonReady();
   if (own !== jupyter) return;
@@ -100,16 +87,43 @@ async function showNotebook() {
   setStatus("ready", "Ready");
 }
 
+function offerNewVersion() {
+  const edition = work.editionOf(work.copy);
+  const isAlike = edition && !Object.keys(edition.marks).length;
+  let text = "This copy may not be of the present version of the set.";
+  if (edition?.hasOtherFiles) text = "This set has a new version, and this page now runs with its new files.";
+  else if (isAlike) text = "This set has a corrected version. It asks the same questions.";
+  else if (edition) text = "This set has a new version, with changed questions.";
+  const done = isAlike && "This is the new version, with your answers.";
+  notice("reissued", `${text} Your answers will be carried over.`, ["Take the new version", () => replace(work.takeReissue, done)]);
+}
+
+// It stays, from visit to visit, until the student has cleared every mark.
+async function pointToMarks(own) {
+  if (!own.marks.length) return;
+  const earlier = await work.earlier().catch(() => []);
+  if (own !== jupyter) return;
+  const old = earlier.findLast((copy) => !work.isPresent(copy));
+  const choice = old && mayHandIn(old) ? "You may still hand in the old version instead." : "";
+  const show = () => own.marks[0]?.scrollIntoView({ block: "center" });
+  notice("changed", `Check the marked questions. ${choice}`, ["Show me", show], ...(choice ? [["Old version", openDialog]] : []));
+  own.addEventListener("checked", () => own.marks.length || dismiss("changed"));
+}
+
+const mayHandIn = (copy) => Boolean(work.editionOf(copy)?.mayHandIn);
+
 // Saved cells keep their outputs, and so look as if this Python had run them.
 function offerToRun(own) {
-  const dismiss = () => notice("unrun");
+  const code = () => written(own.notebook, work.copy?.issued ?? cellsOf(work.released)).filter((cell) => cell.cell_type === "code");
+  const saved = new Set(code().map((cell) => cell.id));
+  if (!saved.size) return;
   const run = async () => {
-    dismiss();
+    dismiss("unrun");
     await own.pythonReady();
     await own.runAll().catch(console.warn); // as when it is stopped
   };
-  const choices = make("div", { className: "actions" }, button("Run all", run), button("Not now", dismiss));
-  notice("unrun", "Your answers are here, but Python has not run them yet.", choices);
+  notice("unrun", "Your answers are here, but Python has not run them yet.", ["Run all", run]);
+  own.addEventListener("run", () => code().some(({ id }) => saved.has(id) && !own.hasRun.has(id)) || dismiss("unrun"));
 }
 
 // Puts the live notebook in the place of the plain text, at the line that the student has reached.
@@ -148,7 +162,8 @@ function watchPython() {
 function stop() {
   reveal();
   $("stop").hidden = true;
-  passingNotice("Stopped. What you wrote is kept, but Python has forgotten its values. Mend the cell, then run the cells from the top.");
+  dismiss("unrun");
+  notice("stopped", "Stopped. Your writing is kept, but Python has forgotten its values. Mend the cell, then run from the top.");
   jupyter.restart().catch(fail);
 }
 
@@ -160,22 +175,22 @@ async function replace(action, done) {
     return $("work").open || $("work").showModal();
   }
   $("work").close();
-  passingNotice(`${done} Earlier copies are under “Your work”.`);
+  if (done) notice("passing", `${done} Earlier copies are under “Your work”.`);
+  else dismiss("passing");
   startJupyter();
   showNotebook().catch(fail);
 }
 
+function versionOf(copy) {
+  if (work.isPresent(copy)) return config.isChapter ? "" : "Present version";
+  return mayHandIn(copy) ? "Old version, which you may hand in" : "Old version";
+}
+
 async function openDialog() {
-  const row = (copy) =>
-    make(
-      "li",
-      {},
-      make("span", {}, when(copy)),
-      button("Download", () => download(copy.notebook, name)),
-      button("Open", () => replace(() => work.replace(copy), `This is your copy from ${when(copy)}.`)),
-    );
+  const open = (copy) => replace(() => work.replace(copy), `This is your copy from ${when(copy)}.`);
   const copies = await work.earlier().catch(() => []);
-  $("earlier").replaceChildren(...(copies.length ? copies.reverse().map(row) : [make("li", {}, "None yet.")]));
+  const listed = rows(copies, { present: work.notebook, label: versionOf, open });
+  $("earlier").replaceChildren(...(listed.length ? listed : [make("li", {}, "None yet.")]));
   $("refusal").hidden = true;
   $("work").showModal();
 }
@@ -185,26 +200,27 @@ function giveWay() {
   jupyter = undefined;
   clearTimeout(busyTimer);
   $("work").close();
-  $("notices").replaceChildren();
+  dismissAll();
   $("reading").hidden = $("download").disabled = $("open-work").disabled = true;
   setStatus("off", "Paused");
-  notice("elsewhere", "You have changed this notebook in another tab.", button("Continue here", () => location.reload()));
+  notice("elsewhere", "You have changed this notebook in another tab.", ["Continue here", () => location.reload()]);
 }
 
 async function main() {
   startJupyter();
-  work = new Work(config.path, await (await fetch(config.urls.notebook)).json(), !config.isChapter);
+  work = new Work(config, await (await fetch(config.urls.notebook)).json());
   work.addEventListener("elsewhere", giveWay);
-  work.addEventListener("saved", () => (notice("unsaved"), showSaved()));
+  work.addEventListener("saved", () => (dismiss("unsaved"), showSaved()));
+  work.addEventListener("typed", () => dismiss("passing"));
   work.addEventListener("saved", () => config.isChapter || navigator.storage?.persist?.(), { once: true });
   work.addEventListener("unsaved", () => {
     showSaved();
-    if (!$("notice-unsaved")) notice("unsaved", "This browser is not saving your work. Press Download before you leave.");
+    notice("unsaved", "This browser is not saving your work. Press Download before you leave.");
   });
   await work.load();
   if (config.isChapter && work.isReissued) {
     await work.takeReissue();
-    passingNotice("This chapter has been updated. Your changes are carried over, and your earlier copy is under “Your work”.");
+    notice("passing", "This chapter has been updated, with your changes carried over. Your earlier copy is under “Your work”.");
   }
   addEventListener("beforeunload", (event) => work.isStored || event.preventDefault());
   $("stop").onclick = stop;

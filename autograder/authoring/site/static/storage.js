@@ -39,6 +39,11 @@ async function transact(action) {
 
 export const read = (path) => transact((current) => current.get(path));
 
+export const readAll = async () => ({
+  current: await transact((current) => current.getAll()),
+  earlier: await transact((_, earlier) => earlier.getAll()),
+});
+
 export const readEarlier = (path) => transact((_, earlier) => earlier.index("path").getAll(path));
 
 // Stores `copy`, or with none removes the current one. What was there becomes an earlier copy,

@@ -1,12 +1,12 @@
 // A student's work on one notebook. Nothing here discards a copy: one that gives way to another is
 // kept as an earlier copy.
-import { carriedOver, cellsOf, isOfIssue, issueOf, withoutOutputs, writing } from "copies";
+import { carriedOver, cellsOf, editionOf, isAnswer, isOfIssue, withoutOutputs, writing } from "copies";
 import { NAME, read, readEarlier, write } from "storage";
 
 const OUTPUT_DELAY_MS = 1000;
 
-// Events: "saved", "unsaved" if the browser refuses to store it, and "elsewhere" if another tab has
-// changed the work, after which this one must not.
+// Events: "typed", "saved", "unsaved" if the browser refuses to store it, and "elsewhere" if another
+// tab has changed the work, after which this one must not.
 export class Work extends EventTarget {
   copy; // undefined until the student changes something
   #stored; // the writing that this tab last read or stored
@@ -14,9 +14,9 @@ export class Work extends EventTarget {
   #timer;
   #tabs;
 
-  constructor(path, released, keepsOutputs) {
+  constructor({ path, isChapter, editions }, released) {
     super();
-    Object.assign(this, { path, keepsOutputs, released: keepsOutputs ? released : withoutOutputs(released) });
+    Object.assign(this, { path, isChapter, editions, released: isChapter ? withoutOutputs(released) : released });
     this.#tabs = new BroadcastChannel(`${NAME} ${path}`);
     this.#tabs.onmessage = () => {
       clearTimeout(this.#timer);
@@ -34,8 +34,13 @@ export class Work extends EventTarget {
   }
 
   get isReissued() {
-    return Boolean(this.copy) && !isOfIssue(this.copy, this.released);
+    return Boolean(this.copy) && !this.isPresent(this.copy);
   }
+
+  // Undefined if the course has no record of it.
+  editionOf = (copy) => editionOf(copy.notebook, this.editions);
+
+  isPresent = (copy) => (this.editions.length ? Boolean(this.editionOf(copy)?.isPresent) : isOfIssue(copy, this.released));
 
   get isStored() {
     return this.#stored === this.#writing;
@@ -46,19 +51,33 @@ export class Work extends EventTarget {
   // Typing is stored at once. Outputs can come in floods, and running again brings them back.
   change(notebook) {
     const isTyping = writing(notebook) !== writing(this.notebook);
-    if (!isTyping && !(this.copy && this.keepsOutputs)) return;
+    if (!isTyping && (!this.copy || this.isChapter)) return;
     const issued = this.copy ? this.copy.issued : cellsOf(this.released);
     this.copy = this.#copy(notebook, issued, isTyping ? Date.now() : this.copy.time);
     clearTimeout(this.#timer);
-    if (isTyping) this.#store();
-    else this.#timer = setTimeout(() => this.#store(), OUTPUT_DELAY_MS);
+    if (isTyping) {
+      this.#tell("typed");
+      this.#store();
+    } else {
+      this.#timer = setTimeout(() => this.#store(), OUTPUT_DELAY_MS);
+    }
   }
 
   takeFresh = () => this.replace(undefined);
 
-  takeUpload = (notebook) => this.replace(this.#copy(notebook, issueOf(notebook, this.released)));
+  // A file does not say what its cells were when issued, only whether they are today's.
+  takeUpload(notebook) {
+    const isPresent = !this.editions.length || this.isPresent({ notebook });
+    return this.replace(this.#copy(notebook, isPresent ? cellsOf(this.released) : null));
+  }
 
-  takeReissue = () => this.replace(this.#copy(carriedOver(this.copy, this.released), cellsOf(this.released)));
+  // Any question may have changed since an edition that is not on record.
+  takeReissue = () => {
+    const answers = this.isChapter ? [] : this.released.cells.filter(isAnswer);
+    const all = Object.fromEntries(answers.map((cell) => [cell.metadata.nbgrader.grade_id, "unknown"]));
+    const marks = this.editionOf(this.copy)?.marks ?? all;
+    return this.replace(this.#copy(carriedOver(this.copy, this.released, marks), cellsOf(this.released)));
+  };
 
   // Fails, changing nothing, if the present work cannot be kept.
   async replace(copy) {
@@ -83,7 +102,7 @@ export class Work extends EventTarget {
     // JupyterLite names its own kernel here, which no other Jupyter has.
     const { kernelspec, language_info } = this.released.metadata;
     const kept = { ...notebook, metadata: { ...notebook.metadata, kernelspec, language_info } };
-    return { path: this.path, notebook: this.keepsOutputs ? kept : withoutOutputs(kept), issued, time };
+    return { path: this.path, notebook: this.isChapter ? withoutOutputs(kept) : kept, issued, time };
   }
 
   #store() {
