@@ -30,6 +30,8 @@ FORMULAS: Formulas = {
     "cost": lambda false_alerts, misses, alert_cost, miss_cost: (
         false_alerts * alert_cost + misses * miss_cost
     ),
+    "cost_of_waiting": lambda posterior, miss_cost: posterior * miss_cost,
+    "worth_acting_above": lambda action_cost, miss_cost: action_cost / miss_cost,
     # Chapter 4
     "mixed_ratio": lambda ratio, negative_ratio, positives, negatives: (
         ratio**positives * negative_ratio**negatives

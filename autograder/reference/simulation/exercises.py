@@ -1,4 +1,4 @@
-"""A problem set's autograded exercises, as a simulated student needs to know them."""
+"""A problem set's exercises that have a self-check, as a simulated student needs to know them."""
 
 import json
 import re
@@ -23,7 +23,7 @@ class WorkedExercise:
     question: Question | OwnQuestion | FunctionQuestion | ChoiceQuestion | SimulationQuestion
     solutions: dict[str, str]  # by grade_id, without markers; an id cell precedes the answer
     test: str
-    points: float
+    points: float  # 0 for an optional exercise, which has only a self-check
 
     @property
     def id(self) -> str:
@@ -44,13 +44,15 @@ def read_exercises(source: Path) -> tuple[list[WorkedExercise], dict[str, Any]]:
         if tags.get("solution"):
             solution = re.sub(r"(?m)^ *### \w+ SOLUTION\n?", "", code).rstrip()
             solutions[tags["grade_id"]] = with_figures(solution, unseen)
-        elif not tags.get("grade"):
+        elif check := re.match(r"(\w+)\.check\(", code):
+            points = tags.get("points", 0)
+            exercises.append(WorkedExercise(givens[check[1]], solutions, code, points))
+            solutions = {}
+        elif tags.get("grade"):
+            solutions = {}
+        else:
             exec(code, givens)
             unseen |= figures(code.partition("### BEGIN HIDDEN SETUP")[2])
-        else:
-            if check := re.match(r"(\w+)\.check\(", code):
-                exercises.append(WorkedExercise(givens[check[1]], solutions, code, tags["points"]))
-            solutions = {}
     return exercises, givens
 
 

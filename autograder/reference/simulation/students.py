@@ -69,7 +69,8 @@ def _fill_in(
     typed: dict[str, str] = {}
     right, skipped = [], []
     for exercise in exercises:
-        if exercise is not exercises[0] and random.random() < (1 - skill) / 6:
+        skips = (1 - skill) / 6 if exercise.points else 1 - skill / 2
+        if exercise is not exercises[0] and random.random() < skips:
             skipped.append(exercise.id)
             continue
         if knows := random.random() < skill:

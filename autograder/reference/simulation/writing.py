@@ -25,8 +25,8 @@ _SENTENCES = {
     "court_explain": [
         "The prosecutor has swapped the chance of a match and the chance of innocence.",
         "The prosecutor is about right, because the blood type is so rare.",
-        "The prior odds are 1 to 150,000 and the likelihood ratio is $10^4$.",
-        "About fifteen other people would match too, so he is roughly 6% likely to be guilty.",
+        "The prior odds are 1 to 200,000 and the likelihood ratio is $10^4$.",
+        "About twenty other people would match too, so he is roughly 5% likely to be guilty.",
         "The blood is strong evidence, but it is all that they have.",
         "A witness or a motive would raise the prior a great deal.",
     ],
@@ -53,6 +53,14 @@ _SENTENCES = {
         "Screening finds smaller tumours than a clinic sees.",
         "Many of the measurements overlap, which makes naive Bayes *overconfident*.",
         "I would ask to see a calibration plot for new patients.",
+    ],
+    "flood_explain": [
+        "I take 8%, from the region, since the national rate ignores the flood.",
+        "None of this seller's cars was damaged, so my prior is 0 and I would buy.",
+        "Four cars are too few to learn from.",
+        "My friend would be using the meter twice.",
+        "Odds of 8 to 92, times 10, give about 47%, so I would not buy.",
+        "Any prior above about 3% gives the same decision.",
     ],
     "plot": [
         _PLOT.format(weights="grid**k * (1 - grid) ** (n - k)"),

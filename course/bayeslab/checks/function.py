@@ -52,7 +52,7 @@ class FunctionQuestion:
             call: Line(Mark.WRONG, fault) if fault else Line(Mark.RIGHT, "As it should be.")
             for call, fault in faults.items()
         }
-        unchecked = "any other input. The grader tries many, with edge cases among them"
+        unchecked = "any other input. A graded function is tried on many, including edge cases"
         messages.show(lines, "only what is listed above", unchecked)
 
     def _call(self, arguments: tuple[Any, ...]) -> str:

@@ -7,13 +7,23 @@ Throughout, p = P(H), h = P(E | H) and f = P(E | not H), each strictly between 0
 A negative result's own rates are passed in, as `miss_rate` and `specificity`.
 """
 
-from bayeslab.quantities import alerts, combining, held_out, intervals, lab, odds, priors, theorem
+from bayeslab.quantities import (
+    alerts,
+    combining,
+    decisions,
+    held_out,
+    intervals,
+    lab,
+    odds,
+    priors,
+    theorem,
+)
 from bayeslab.quantities.quantity import Quantity, Values, slips
 
 __all__ = ["QUANTITIES", "Quantity", "Values", "slips"]
 
 QUANTITIES: dict[str, Quantity] = {
     key: quantity
-    for chapter in (theorem, odds, alerts, combining, lab, held_out, priors, intervals)
+    for chapter in (theorem, odds, alerts, decisions, combining, lab, held_out, priors, intervals)
     for key, quantity in chapter.QUANTITIES.items()
 }
