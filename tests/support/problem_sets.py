@@ -4,7 +4,7 @@
 answer is "unknown", and `run` answers it. `whole_score` has every step.
 
 A key such as "ps3/swab" names an exercise of today's sets, and "ps3-0.2.0/swab" the one that a
-course folder of that release has. The lists and `EXERCISES` hold today's alone.
+course folder of that release has. The lists and `EXERCISES` hold today's graded ones alone.
 """
 
 import ast
@@ -48,7 +48,9 @@ EVER_SET = {
     for name, (exercises, _) in _READ.items()
     for exercise in exercises
 }
-AS_SET = {key: exercise for key, exercise in EVER_SET.items() if key.split("/")[0] in SETS}
+TODAY = {key: exercise for key, exercise in EVER_SET.items() if key.split("/")[0] in SETS}
+AS_SET = {key: exercise for key, exercise in TODAY.items() if exercise.points}
+OPTIONAL = [key for key in TODAY if key not in AS_SET]
 
 
 def _of_kind(kind):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
@@ -10,7 +11,16 @@ import numpy as np
 import pytest
 
 from bayeslab import bayes, log_odds, probability_from_odds, to_odds, update
-from tests.support.problem_sets import EXERCISES, FUNCTIONS, TRIALS, model, score
+from tests.support.problem_sets import (
+    EVER_SET,
+    FUNCTIONS,
+    OPTIONAL,
+    TODAY,
+    TRIALS,
+    model,
+    run,
+    score,
+)
 
 
 def require(condition):
@@ -300,27 +310,70 @@ BUGS = {
 }
 
 
+def graded(key):
+    """An optional exercise has hidden tests only in a course folder of an earlier release."""
+    return key.replace("/", "-0.2.0/") if key in OPTIONAL else key
+
+
 def score_of(key, function):
-    return score(key, **{EXERCISES[key].question.name: function})
+    return score(graded(key), **{TODAY[key].question.name: function})
 
 
-@pytest.mark.parametrize("key", FUNCTIONS)
+def passes_self_check(key, function, capsys):
+    TODAY[key].question.check({TODAY[key].question.name: function})
+    return "no mistake found" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("key", FUNCTIONS + OPTIONAL)
+def test_the_examples_pass_right_functions_and_catch_each_wrong_formula(key, capsys):
+    name = TODAY[key].question.name
+    for function in [run(key, model(key))[name], *RIGHT[key]]:
+        assert passes_self_check(key, function, capsys), function
+    mistakes = TRIALS[name].mistakes
+    rows = range(len(mistakes(*TRIALS[name].inputs[0][0]))) if mistakes else ()
+    wrong = {row: lambda *given, row=row: mistakes(*given)[row][1] for row in rows}
+    wrong |= {bug: run(key, model(key).replace(*bug))[name] for bug in BUGS[key]}
+    example = TODAY[key].question
+    for slip, function in wrong.items():
+        if not score_of(key, function).steps[0].earned:
+            replace(example, refuses=None).check({name: function})
+            assert "look again" in capsys.readouterr().out, slip
+
+
+@pytest.mark.parametrize("last_step", ["10**total / (1 + 10**total)", "1 / (1 + 10**-total)"])
+def test_the_sticky_sensors_self_check_shows_an_overflow(last_step, capsys):
+    code = model("ps4/sticky").replace("probability_from_log_odds(total)", last_step)
+    TODAY["ps4/sticky"].question.check(run("ps4/sticky", code))
+    assert re.search(r"\* 3000\): Raised OverflowError", capsys.readouterr().out)
+
+
+def test_dividing_by_the_chance_of_the_evidence_is_named_in_ps1(capsys):
+    def absent(h, p, f):
+        return p * (1 - h) / (p * h + (1 - p) * f)
+
+    assert score_of("ps1/absent", absent).steps[0].methods == ("divided_by_positives",)
+    TODAY["ps1/absent"].question.check({"posterior_if_absent": absent})
+    assert "Divided by the chance of a positive result" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("key", FUNCTIONS + OPTIONAL)
 def test_other_right_solutions_earn_everything(key):
     for function in RIGHT[key]:
         result = score_of(key, function)
-        assert result == EXERCISES[key].points, (function, result.steps)
+        assert result == EVER_SET[graded(key)].points, (function, result.steps)
 
 
-@pytest.mark.parametrize("key", FUNCTIONS)
+@pytest.mark.parametrize("key", FUNCTIONS + OPTIONAL)
 def test_plausible_bugs_lose_marks(key):
     for old, new in BUGS[key]:
         assert old in model(key)
-        assert score(key, model(key).replace(old, new)) < EXERCISES[key].points, (old, new)
+        result = score(graded(key), model(key).replace(old, new))
+        assert result < EVER_SET[graded(key)].points, (old, new)
 
 
-@pytest.mark.parametrize("key", FUNCTIONS)
+@pytest.mark.parametrize("key", FUNCTIONS + OPTIONAL)
 def test_every_wrong_method_loses_marks_and_is_named_as_the_self_check_names_it(key):
-    asked = EXERCISES[key].question
+    asked = TODAY[key].question
     mistakes = TRIALS[asked.name].mistakes or (lambda *arguments: [])
     on_example = mistakes(*asked.example)
     for row, (method, _) in enumerate(on_example):

@@ -29,7 +29,7 @@ NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?%?"
 
 
 def intrusion():
-    p, h, f = question("ps1/ids").givens.values()
+    p, h, f = map(question("ps1/ids").givens.get, "phf")
     posterior, alerts = bayes(h, p, f), p * h + (1 - p) * f
     return {
         "prompt": "",
@@ -39,13 +39,12 @@ def intrusion():
     }
 
 
-def court(ratio=10_000, people=200_000, searched=50_000, narrowed=100):
-    others = people - searched
-    # Anyone may be guilty. For the search to find this man alone, no other in it may be.
+def court(ratio=10_000, people=200_000, narrowed=100):
+    others = people - 1
     guilt = 1 / (1 + others / ratio)
     return {
-        "prompt": f"1 {ratio:,} {people:,} {searched:,}",
-        "answer": f"1 {ratio:,} {others:,} {others / ratio:.0f} {guilt:.2%} {narrowed} "
+        "prompt": f"1 {ratio:,} {people:,}",
+        "answer": f"1 {ratio:,} {people:,} {others / ratio:.0f} {guilt:.1%} {narrowed} "
         f"{ratio / (narrowed - 1):.0f}",
     }
 
@@ -79,6 +78,19 @@ def brochure(clinic=0.4, p=0.01, h=0.96, f=0.04, n=10_000):
     }
 
 
+def flood(cars=1500, damaged=120, ratio=10, refuse_above=0.25):
+    p, odds = damaged / cars, refuse_above / (1 - refuse_above)
+    posteriors = [bayes(1, prior, 1 / ratio) for prior in (0.04, p, 0.15)]
+    assert min(posteriors) > refuse_above
+    shared = f"{cars:,} {damaged} 4 {ratio} {refuse_above:.0%}"
+    return {
+        "prompt": f"{shared} 40,000 400 0",
+        "answer": f"{shared} {400 / 40_000:.0%} {p:.0%} {100 * p:.0f} {100 - 100 * p:.0f} "
+        f"{100 * p * ratio:.0f} 4% 15% 1 {1 / odds:.0f} {odds / (odds + ratio):.1%} "
+        + " ".join(f"{posterior:.0%}" for posterior in posteriors),
+    }
+
+
 @pytest.mark.parametrize(
     ("name", "grade_id", "figures"),
     [
@@ -87,6 +99,7 @@ def brochure(clinic=0.4, p=0.01, h=0.96, f=0.04, n=10_000):
         ("ps3", "upgrade_explain", upgrade),
         ("ps4", "scanners_explain", scanners),
         ("ps5", "brochure_explain", brochure),
+        ("ps6", "flood_explain", flood),
     ],
 )
 def test_every_number_in_a_written_question_and_its_model_answer(name, grade_id, figures):

@@ -8,12 +8,12 @@ import json
 
 import pytest
 
-from tests.support.problem_sets import AS_SET, EVER_SET, RELEASED, model, whole_score
+from tests.support.problem_sets import EVER_SET, RELEASED, TODAY, model, whole_score
 
 SCORES = json.loads((RELEASED / "scores.json").read_bytes())
 
 
-@pytest.mark.parametrize("key", [key for key in EVER_SET if key not in AS_SET])
+@pytest.mark.parametrize("key", [key for key in EVER_SET if key not in TODAY])
 def test_right_and_wrong_answers_earn_what_they_did(key):
     assert whole_score(key, model(key)) == EVER_SET[key].points
     recorded = {code: points for exercise, points, code in SCORES if exercise == key}

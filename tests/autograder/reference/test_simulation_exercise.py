@@ -77,7 +77,7 @@ def test_the_self_check_catches_what_needs_no_answer(old, new, told, capsys):
 
 
 def test_the_plot_has_a_rubric_and_its_model_shows_what_its_comment_says(monkeypatch):
-    (plot,) = [each for each in load_assignment(Course(ROOT), "ps6").exercises if each.written]
+    (plot,) = [each for each in load_assignment(Course(ROOT), "ps6").exercises if each.id == "plot"]
     assert [item.points for item in plot.rubric] == [1, 1, 1, 1]
     curves = []
     for name in ("xlabel", "ylabel", "legend", "show"):

@@ -13,7 +13,6 @@ from tests.support.problem_sets import (
     AS_SET,
     CHOICES,
     NUMERIC,
-    SETS,
     UNANSWERABLE,
     cell_text,
     model,
@@ -22,7 +21,13 @@ from tests.support.problem_sets import (
     whole_score,
 )
 
-KEYS = {"ps2/why": "CA", "ps3/roc": "DR", "ps6/rescan": "B"}
+KEYS = {
+    "ps2/why": "CA",
+    "ps3/roc": "DR",
+    "ps6/operate": "AC",
+    "ps6/rescan": "B",
+    "ps6/forecast": "D",
+}
 COIN = ChoiceQuestion(next_toss="abc")
 OPTIONS = {"A": "A coin has no memory.", "B": RIGHT, "C": Method("Hot hand", "No.", share=0.5)}
 
@@ -83,8 +88,20 @@ def test_what_the_roc_curves_options_and_explanations_say_is_so():
     assert rates["Q"] == pytest.approx((0.1, 0.2))
 
 
-def test_each_set_but_the_first_has_one_step_that_cannot_be_answered():
-    assert [key.split("/")[0] for key in UNANSWERABLE] == SETS[1:]
+def test_the_vets_decide_as_the_key_says():
+    prompt = cell_text("ps6", "operate_prompt")
+    assert re.findall(r"\d+%|of 8|1/4", prompt) == [
+        "40%",
+        "of 8",
+        "1/4",
+        "10%",
+        "30%",
+        "55%",
+        "80%",
+    ]
+    ranges = {8: (0.1, 0.3), 1 / 4: (0.55, 0.8)}
+    operates = [[p * r / (p * r + 1 - p) > 0.4 for p in priors] for r, priors in ranges.items()]
+    assert operates == [[True, True], [False, True]]
 
 
 @pytest.mark.parametrize("key", UNANSWERABLE)
@@ -135,7 +152,7 @@ def test_a_wrong_translation_loses_its_own_point_and_the_rest_follows_from_it():
     ratio = (1 - 0.96) / (1 - 0.45)
     odds = 15 / 85 * ratio
     steps = score(
-        "ps2/clot",
+        "ps2-0.2.0/clot",
         p_positive_given_clot=0.96,
         p_positive_given_no_clot=0.45,
         negative_ratio=ratio,

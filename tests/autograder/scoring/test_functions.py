@@ -4,6 +4,7 @@ import sys
 import warnings
 from unittest.mock import ANY
 
+import nbformat
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from autograder.workflows.grade import grade
 from bayeslab.rounding import round_to
 from tests.support.courses import grades, hand_in, new_course
 from tests.support.notebooks import blank
-from tests.support.problem_sets import EXERCISES, FUNCTIONS, model, run, score
+from tests.support.problem_sets import EVER_SET, EXERCISES, FUNCTIONS, model, run, score
 
 each_function = pytest.mark.parametrize("key", FUNCTIONS)
 
@@ -132,6 +133,12 @@ def test_mistakes_that_are_not_methods_are_refused_at_once():
 
 def test_a_pair_crosses_from_a_worker_in_any_flat_container(tmp_path):
     course = new_course(tmp_path, keep=["ps2"])
+    # The one function that returns a pair is optional, so give it a test, as an instructor may.
+    source = nbformat.read(course.source("ps2") / "ps2.ipynb", 4)
+    (check,) = [cell for cell in source.cells if cell.id == "rates_check"]
+    check.source = EVER_SET["ps2-0.2.0/rates"].test
+    check.metadata.nbgrader |= {"grade": True, "grade_id": "test_rates", "points": 4}
+    nbformat.write(source, course.source("ps2") / "ps2.ipynb")
     pairs = {
         "named": "from collections import namedtuple\npair = namedtuple('Rates', 'h f')",
         "typed": "import typing\nclass pair(typing.NamedTuple):\n    h: float\n    f: float",

@@ -11,7 +11,6 @@ from bayeslab.working import Working
 from tests.support.problem_sets import (
     EVER_SET,
     EXERCISES,
-    FUNCTIONS,
     NUMERIC,
     OWN,
     model,
@@ -163,9 +162,9 @@ def test_a_short_value_that_may_be_exact_gets_a_reminder(shown):
         ("h * p", "return statement"),
         ("return h * p / (h * p + f * (1 - p))", "Negative result treated as positive"),
         ("return 1 - h * p / (h * p + f * (1 - p))", "are a different group"),
-        ("return p, h", "Returned (0.25, 0.8), but should return 0.1"),
-        ("return 0.1", "Should raise ValueError, but raised nothing"),
-        ("assert p < 1; return 0.1", "but raised AssertionError"),
+        ("return p, h", "Returned (0.2, 0.7), but should return 0.081"),
+        ("return 3 / 37", "Should raise ValueError, but raised nothing"),
+        ("assert p < 1; return 3 / 37", "but raised AssertionError"),
         ("return h / 0", "Raised ZeroDivisionError"),
     ],
 )
@@ -190,9 +189,8 @@ def test_it_is_silent_in_grading_and_terse_in_validate(key, monkeypatch, capsys)
 
 
 def test_a_function_that_changes_its_arguments_does_not_spoil_the_next_check(shown):
-    assert "ps5/cut" in FUNCTIONS
-    shown("ps5/cut", "def cut_for_sensitivity(values, target): values.clear()")
-    assert "no mistake found" in shown("ps5/cut", model("ps5/cut"))
+    shown("ps4/siren", "def posterior_from_siren(prior, sensors): sensors.clear()")
+    assert "no mistake found" in shown("ps4/siren", model("ps4/siren"))
 
 
 @pytest.mark.parametrize(
