@@ -111,5 +111,10 @@ def test_a_student_guesses_and_practises(lab, page):
         fill_in_a_tree_by_keyboard(page, notebook.cell(2))
         ask_for_the_solution_straight_after_typing(notebook.cell(3))
         correct_a_guess_and_click(page, notebook.cell(4))
+        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        page.wait_for_function(
+            "live => getComputedStyle(live, '::before').content.includes('run all the cells')",
+            arg=notebook.cell(1).locator(".bayeslab-live").element_handle(),
+        )
     finally:
         notebook.shut_down()

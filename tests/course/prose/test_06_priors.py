@@ -75,7 +75,7 @@ def court():
         "unknown-1": [1, 2_000, *rows],
         "prosecutor": [
             *over(f), *over(f), others, others * f, others * f + 1, guilty,
-            1, others, 1 / f, *over(to_odds(guilty)), 1 / f, few, 1, few, 0.99,
+            1, others, 1 / f, *over(to_odds(guilty)), 1 / f, few, 1, few, 0.95,
         ],
         # The sources of these are in docs/credits.md.
         "clark": [1996, 1998, 1999, 1, 8_543, 1, 8_543**2 / 1e6, 2001, 2003, 2007],

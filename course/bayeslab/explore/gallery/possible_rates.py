@@ -52,7 +52,8 @@ def possible_rates(canvas: Canvas, story: Story, successes: int, failures: int, 
     for rate, posterior in zip(rates, posteriors, strict=True):
         canvas.box(x(rate) - width / 2, y(posterior), width, y.start - y(posterior), ORANGE)
         if grid == "5 rates":
-            top = y(max(posterior, prior)) - 10
+            # A label that the dashed line would cross goes above that line.
+            top = y(prior if 0 < y(posterior) - y(prior) < 20 else posterior) - 10
             canvas.text(x(rate), top, f"{posterior:.2f}", align="centre")
     canvas.line([(x.start - width / 2, y(prior)), (x.end + width / 2, y(prior))], INK, dashed=True)
     ruler(canvas, x, y.start, PERCENT_TICKS)

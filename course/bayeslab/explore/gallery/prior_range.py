@@ -32,7 +32,7 @@ def _chance(label: str) -> Slider:
     {
         "Water pipe": Preset(PIPE, ratio=12, one_end=0.01, other_end=0.05, act_above=0.1),
         "A match in court": Preset(
-            TRACE, ratio=5000, one_end=1 / 20_001, other_end=0.001, act_above=0.99
+            TRACE, ratio=5000, one_end=1 / 20_001, other_end=0.001, act_above=0.95
         ),
     },
     height=306,
