@@ -3,6 +3,7 @@
 import csv
 import io
 import shutil
+import subprocess
 import zipfile
 from collections import Counter
 
@@ -216,3 +217,17 @@ def test_nor_can_one_be_listed_to_go_out(course, path):
     (course.root / "course.toml").write_text(f'[handout]\nfiles = ["{path}"]')
     with pytest.raises(CourseError, match="files"):
         build(course)
+
+
+def test_next_year_has_the_lectures_and_no_quiz_and_git_sees_the_same(course, tmp_path):
+    shutil.rmtree(course.root / "quizzes")
+    quiz("q")
+    (course.root / "lectures/mine.ipynb").write_text("{}")
+    run(course, "init", tmp_path / "next", "--from", course.root)
+    assert files_in(tmp_path / "next/lectures") == files_in(course.root / "lectures")
+    assert not (tmp_path / "next/quizzes").exists()
+
+    subprocess.run(["git", "init", "-q"], check=True)
+    tracked = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"])
+    assert b"lectures/01_bayes_theorem.ipynb" in tracked
+    assert b"quizzes" not in tracked
