@@ -5,7 +5,10 @@ import re
 import pytest
 
 from autograder.reference import FORMULAS
+from autograder.workflows.grade import grade
 from bayeslab.working import Working
+from tests.support.courses import hand_in, new_course
+from tests.support.notebooks import blank
 from tests.support.problem_sets import (
     AS_SET,
     FUNCTIONS,
@@ -13,8 +16,10 @@ from tests.support.problem_sets import (
     OPTIONAL,
     OWN,
     SETS,
+    TODAY,
     UNANSWERABLE,
     cell_text,
+    model,
     question,
     right_values,
     score,
@@ -86,3 +91,19 @@ def test_nor_does_one_in_a_draw_of_own_numbers(key):
         drawn = AS_SET[key].question.draw(f"student {number}")
         working = Working(FORMULAS, drawn.givens)
         assert not close_methods(drawn, lambda part, working=working: working.value(part.key))
+
+
+def test_nothing_in_an_optional_answer_changes_a_score(tmp_path):
+    course = new_course(tmp_path, keep=["ps5"])
+    right = {TODAY[key].id: model(key) for key in AS_SET if key.startswith("ps5")}
+    right["move"] = right["move"].replace(" / old_prevalence", "")  # so that points are lost
+    work = {
+        "blank": {},
+        "right": {"cut": model("ps5/cut"), "gap": model("ps5/gap")},
+        "broken": {"cut": "def cut_for_sensitivity(:", "gap": "1 / 0"},
+    }
+    for student, optional in work.items():
+        hand_in(course, student, blank("ps5").fill(**right, **optional), "ps5")
+    standings = grade(course, "ps5", jobs=1).standings
+    scores = {tuple(each.score for each in standing.result.exercises) for standing in standings}
+    assert scores == {(4, 5, 5, 3, 2, 3, 0, 1)}
