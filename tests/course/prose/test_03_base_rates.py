@@ -82,7 +82,7 @@ def thresholds():
 
     below, above = between(1.9, 2.0), between(2.0, 2.1)
     assert below[2] < on_the_line < above[2]
-    table = [x for t, d in days.items() for x in (t, d.alerts, real(d), d.hours, d.missed, d.cost)]
+    table = [x for t, d in days.items() for x in (t, d.alerts, real(d), d.missed, d.cost)]
     two, three = days[2], days[3]
     within = [2 * NormalDist().cdf(deviations) - 1 for deviations in (1, 2)]
     return {
