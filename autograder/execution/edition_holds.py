@@ -16,6 +16,10 @@ _UNKNOWN = (
     "The grader cannot tell which figures this copy was released with. "
     "If they are the present ones, the instructor can grade with --present-figures."
 )
+_OLD_TEST = (
+    "Today's test does not fit the figures that this copy was released with, so the score offered "
+    "is by the test that it had then."
+)
 _ADDED = "This exercise is not in the release that this copy came from."
 
 
@@ -28,15 +32,19 @@ def with_edition_holds(
 
 
 def _held(exercise: Exercise, result: ExerciseResult | None, origin: Origin) -> ExerciseResult:
-    result = result or ExerciseResult(*exercise.key, 0.0, "", exercise.solution_is_code)
+    if result is None:
+        return ExerciseResult(*exercise.key, 0.0, "", exercise.solution_is_code).held_for(_ADDED)
+    differs = exercise.id in origin.changed | origin.by_old_test
     # A written answer is shown with its own question, as it may be about any changed figure.
-    if origin.edition and (exercise.id in origin.changed or (exercise.written and origin.changed)):
+    if origin.edition and (differs or (exercise.written and origin.changed)):
         result = replace(result, edition=origin.edition.id)
     lost_points = result.is_below(exercise.points)
     if exercise.id in origin.added and lost_points:
         return result.held_for(_ADDED)
     if exercise.written or not result.answer:
         return result
+    if exercise.id in origin.by_old_test:
+        return result.held_for(_OLD_TEST)
     if exercise.id in origin.other_figures and not origin.is_handed_out:
         return result.held_for(_UNDECLARED)
     if exercise.id in origin.changed and lost_points:
@@ -50,7 +58,7 @@ def keeping_scores(new: Result, old: Result | None) -> Result:
 
     def kept(result: ExerciseResult) -> ExerciseResult:
         before = given.get((result.key, result.edition, result.answer))
-        if result.held in (_UNDECLARED, _DIFFERED) and before == result.automatic:
+        if result.held in (_UNDECLARED, _DIFFERED, _OLD_TEST) and before == result.automatic:
             return replace(result, score=before, held="", automatic=None)
         return result
 

@@ -128,7 +128,8 @@ def _tested(
     result = replace(result, problem=problem.strip())
     if score == points:
         return result
-    if obstacle := obstacle_to(run, index, [*cells, *_down_to_test(answer, repaired)]):
+    own = [*cells, *_down_to_test(answer, repaired)]
+    if obstacle := obstacle_to(run, index, own, planned.cell.source):
         result = replace(result, missing_module=obstacle.module).held_for(obstacle.reason)
     early = [n.supplier for n in run.needed if n.answer is answer]
     early_cells = [cell for cell in early if isinstance(cell, MatchedCell) and cell.edited]

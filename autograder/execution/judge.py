@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 
 from autograder.common.errors import CourseError
@@ -33,7 +34,7 @@ from autograder.submission.notebook import NotANotebook, Notebook, as_released, 
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 _NO_ANSWERS = Note("No answers were found: this may be the blank notebook.", True)
-_OTHER_COPY = "This answer lost points, and another copy that was handed in has a different one."
+_OTHER_COPY = "This answer lost points, and another copy that was handed in differs here or above."
 _NOTEBOOK_ADDED = "This notebook was added to the assignment later, and was not handed in."
 
 
@@ -178,7 +179,10 @@ def _grade_chosen(
     releases: Releases, chosen: Candidate, own_files: Mapping[Path, bytes]
 ) -> GradedNotebook:
     exercises = releases.present.exercises
-    disputed = [each for each in exercises if chosen.disputed.intersection(each.answer_ids)]
+    # A later exercise may build on the answer that is in dispute.
+    disputed = dropwhile(
+        lambda each: each.written or chosen.disputed.isdisjoint(each.answer_ids), exercises
+    )
     return grade_copy(releases, chosen.notebook, own_files).with_losses_held(disputed, _OTHER_COPY)
 
 

@@ -20,6 +20,7 @@ from autograder.sandbox.wire.final_value import Final, reduced
 
 _TEST_FILE = "<test>"
 _OTHER_ENDING = "The test ends in another kind of value than it does for the model solution."
+_ABOVE_POINTS = "The test ends in a number above its points, which may only be shown."
 _ERROR_OUTPUT = "There was a warning or other error output, which may not be the test's own."
 
 Ending = Literal["truth", "points", "none", "other"]
@@ -87,10 +88,15 @@ class TestRun:
         """Why the score is not certain, if it is not."""
         if self.wrote_to_stderr and not plan.in_judge:
             return _ERROR_OUTPUT
-        if self.error is not None or self.lost or plan.ending in (None, self.ending):
+        if self.error is not None or self.lost:
+            return ""
+        if plan.ending in (None, "points") and self.ending == "points" and not self.score(plan):
+            return _ABOVE_POINTS if self.value else ""
+        if plan.ending in (None, self.ending):
             return ""
         if plan.ending in ("truth", "points"):  # None, False, 0 and NaN plainly earn nothing
-            is_plain = not self.value or (plan.ending == "points" and type(self.value) is float)
+            is_number = plan.ending == "points" and type(self.value) is float
+            is_plain = not self.value or is_number
         else:  # what was only shown for the model may be a failure here
             is_plain = self.value is True or self.ending == "other"
         return "" if is_plain else _OTHER_ENDING

@@ -35,6 +35,7 @@ class Workspace:
         self._test_data = {n: path for n, path in test_data.items() if n not in supplies}
         self._copied: dict[Path, object] = {}  # the state of each file that was put there
         self._linked: set[Path] = set()
+        self._written_again: set[Path] = set()
         self.student_files = student_files
         self.model_files = {name: supplies[name].read_bytes() for name in student_files}
         self._writable: set[Path] = set()  # supplied files that the model solution changes
@@ -63,7 +64,9 @@ class Workspace:
             yield
         finally:
             self._linked.clear()
-            for name in self._test_data:
+            for name, original in self._test_data.items():
+                if _is_written_again(self._folder / name, original):
+                    self._written_again.add(name)
                 self._make_room(name)
                 del self._copied[name]
 
@@ -94,7 +97,8 @@ class Workspace:
         """What the model solution changes, a student's code may change too."""
         self._writable.update(self.altered())
         # A held-back file that it makes is only left over from the instructor's own run.
-        self._test_data = {n: p for n, p in self._test_data.items() if self._state(n) is None}
+        made = self._written_again | {name for name in self._test_data if self._state(name)}
+        self._test_data = {n: path for n, path in self._test_data.items() if n not in made}
 
     def restore(self) -> None:
         """Put back any supplied file that was changed, since a test may read it."""
@@ -138,6 +142,14 @@ class Workspace:
                     return path.read_bytes()
                 return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
         return None
+
+
+def _is_written_again(path: Path, original: Path) -> bool:
+    """Whether a copy has a new time, yet the same content."""
+    with suppress(OSError):
+        is_new = path.stat().st_mtime > original.stat().st_mtime + 0.001
+        return is_new and filecmp.cmp(path, original, shallow=False)
+    return False
 
 
 def _texts_in(value: Any, depth: int = 4) -> Iterator[str]:

@@ -5,6 +5,7 @@ GRADING_ENVIRONMENT = {
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread would set aside 64 MB of a worker's memory limit
     # A library's pool of threads does not survive the fork that makes a worker.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     "VECLIB_MAXIMUM_THREADS": "1",  # Accelerate, on macOS

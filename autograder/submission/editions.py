@@ -9,7 +9,7 @@ from itertools import dropwhile
 
 from autograder.model.assignment import Edition, SourceCell
 from autograder.model.stamp import DATA, MODULES
-from autograder.submission.figures import Differences, differences
+from autograder.submission.figures import Differences, differences, new_setup_for
 from autograder.submission.notebook import Notebook
 
 
@@ -20,8 +20,10 @@ class Origin:
     edition: Edition | None = None  # None if it cannot be told
     other_figures: frozenset[str] = frozenset()
     changed: frozenset[str] = frozenset()  # those too whose question is, or may be, another
+    is_set_up_otherwise: bool = False
     added: frozenset[str] = frozenset()  # since this copy
     is_handed_out: bool = False  # the instructor has said so
+    by_old_test: frozenset[str] = frozenset()  # today's test does not fit this copy's figures
 
 
 def changed_exercises(old: Edition, present: Edition) -> frozenset[str]:
@@ -38,19 +40,34 @@ def fits(edition: Edition, stamp: Mapping[str, str]) -> bool:
     return has_same_texts or all(ours.get(id) == stamp.get(id) for id in ids)
 
 
-def with_todays_tests(old: Edition, present: Edition) -> Edition:
-    """The old notebook's wording, set-up and files, with today's tests and model answers."""
+def with_todays_tests(old: Edition, present: Edition, but: Collection[str] = ()) -> Edition:
+    """The old notebook's wording, set-up and files, with today's tests and model answers.
+
+    The exercises in `but` keep their old test and model answer, for today's points.
+    """
     today = {cell.grade_id: cell for cell in present.notebook.cells if cell.grade_id}
+    had = {cell.grade_id for cell in old.notebook.cells}
+    kept = {id for e in present.exercises if e.id in but for id in (e.id, *e.answer_ids)}
+    new_tests = [e for e in present.exercises if e.id not in had and not e.written]
+
+    def todays_test(id: str) -> SourceCell:
+        lines = new_setup_for(today[id], old, present)
+        return replace(today[id], source="\n".join([*lines, today[id].source]))
 
     def cells() -> Iterator[SourceCell]:
         for cell in old.notebook.cells:
             now = today.get(cell.grade_id)
-            if now and now.is_test and cell.is_test:
-                yield replace(now, id=cell.id)
-            elif now and now.is_answer and cell.is_answer:
+            if not now or (now.is_test, now.is_answer) != (cell.is_test, cell.is_answer):
+                yield from () if cell.is_test else (cell,)
+            elif cell.grade_id in kept or not (cell.is_test or cell.is_answer):
+                yield replace(cell, nbgrader=now.nbgrader)
+            elif cell.is_test:
+                yield replace(todays_test(cell.grade_id), id=cell.id)
+            else:
                 yield replace(cell, source=now.source, nbgrader=now.nbgrader)
-            elif not cell.is_test:
-                yield cell
+            yield from (
+                todays_test(e.id) for e in new_tests if (cell.grade_id,) == e.answer_ids[-1:]
+            )
 
     notebook = replace(old.notebook, cells=tuple(cells()))
     return replace(old, notebook=notebook, exercises=present.exercises)

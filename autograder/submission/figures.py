@@ -17,6 +17,7 @@ from autograder.model.stamp import essence
 
 _POINTS = re.compile(r"\d+(?:\.\d+)? *(?:points?|pts?|marks?)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_COMMENT = re.compile(r"#.*\d.*")
 _ONLY_SHOWS = re.compile(r"(?:print|display)\(|plt\.|['\"]")
 _TO_READ = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".md", ".html")
 
@@ -26,6 +27,7 @@ class Differences(NamedTuple):
 
     other_figures: frozenset[str] = frozenset()
     changed: frozenset[str] = frozenset()  # those, and any whose question asks something else
+    is_set_up_otherwise: bool = False  # a set-up line or a file is changed or gone, used or not
 
 
 def differences(old: Edition, new: Edition) -> Differences:
@@ -33,7 +35,19 @@ def differences(old: Edition, new: Edition) -> Differences:
     both = [_Pair(old, before[e.id], new, e) for e in new.exercises if e.id in before]
     other_figures = frozenset(pair.now.id for pair in both if pair.has_other_figures())
     reworded = frozenset(pair.now.id for pair in both if pair.is_asked_otherwise())
-    return Differences(other_figures, other_figures | reworded)
+    then, today = (_lines(c for c in each.notebook.cells if c.is_setup) for each in (old, new))
+    is_otherwise = _changed_files(old, new) or any(then[name] != today[name] for name in then)
+    return Differences(other_figures, other_figures | reworded, bool(is_otherwise))
+
+
+def new_setup_for(test: SourceCell, old: Edition, new: Edition) -> list[str]:
+    """The set-up lines that one of today's tests uses, and that `old` has nothing in place of."""
+    above = new.notebook.cells[: new.notebook.cells.index(test)]
+    setup = [cell for cell in above if cell.is_setup]
+    names = _used_by([test.source], setup) & _bound_in(setup)
+    names -= _bound_in(cell for cell in old.notebook.cells if cell.is_code and not cell.is_test)
+    lines = (line for cell in setup for name, line in _effects(cell.source) if name in names)
+    return list(dict.fromkeys(lines))
 
 
 class _Pair:
@@ -53,15 +67,15 @@ class _Pair:
             return True
         lines = _lines(cell for cell in self._then if not cell.is_test)
         code = "\n".join([*self._code, *(line for name in self._used for line in lines[name])])
-        changed = {name for name, _ in self._old.files.items() - self._new.files.items()}
-        return any(self._uses(name, code) for name in changed)
+        return any(self._uses(name, code) for name in _changed_files(self._old, self._new))
 
     def is_asked_otherwise(self) -> bool:
-        """A number in its prompt was replaced, or its model answer changed with any wording."""
+        """A number in its prompt was replaced, or its model answer changed with any handout."""
         was, now = (_NUMBER.findall(_POINTS.sub("", e.prompt)) for e in (self._was, self.now))
         if Counter(was) - Counter(now) and Counter(now) - Counter(was):
             return True
-        if _wording(self._today) <= _wording(self._then):
+        has_same_wording = _wording(self._today) <= _wording(self._then)
+        if has_same_wording and not _changed_files(self._old, self._new) & self._new.files.keys():
             return False
         if not self.now.solution_is_code:
             return essence(self._was.solution) != essence(self.now.solution)
@@ -75,6 +89,14 @@ class _Pair:
         all_code = "\n".join(cell.source for cell in self._old.notebook.cells if cell.is_code)
         is_data = file in self._new.files and not file.lower().endswith(_TO_READ)
         return is_data and not _names(all_code, file)
+
+
+def _changed_files(old: Edition, new: Edition) -> set[str]:
+    return {name for name, _ in old.files.items() - new.files.items()}
+
+
+def _bound_in(cells: Iterable[SourceCell]) -> set[str]:
+    return {name for cell in cells for name in bound_by(parse(cell.source))}
 
 
 def _down_to(edition: Edition, exercise: Exercise) -> Sequence[SourceCell]:
@@ -102,7 +124,7 @@ def _effects(code: str) -> Iterator[tuple[str, str]]:
 
 def _used_by(code: Iterable[str], cells: Sequence[SourceCell]) -> set[str]:
     lines = _lines(cell for cell in cells if not cell.is_test)
-    used: set[str] = set()
+    used = {"*"}  # any name may come from `import *`
     waiting = list(code)
     while waiting:
         for name in global_names(waiting.pop()) - used:
@@ -112,8 +134,10 @@ def _used_by(code: Iterable[str], cells: Sequence[SourceCell]) -> set[str]:
 
 
 def _wording(cells: Sequence[SourceCell]) -> set[str]:
-    shown = (cell for cell in cells if not cell.is_test and not cell.is_setup)
-    return {essence(_POINTS.sub("", cell.released)) for cell in shown}
+    """The prose, the answers' stubs, and the set-up's comments that hold a number."""
+    shown = [cell.released for cell in cells if not cell.is_test and not cell.is_setup]
+    shown += [text for cell in cells if cell.is_setup for text in _COMMENT.findall(cell.released)]
+    return {essence(_POINTS.sub("", text)) for text in shown}
 
 
 def _names(text: str, file: str) -> bool:

@@ -14,6 +14,7 @@ import resource
 import signal
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -106,6 +107,7 @@ def _warm_up(folder: Path, preload: list[str], cells: list[str], jupyter: bool) 
     os.environ["HOME"] = os.environ["TMPDIR"] = str(folder)
     os.environ["USER"] = "student"
     sys.dont_write_bytecode = True
+    threading.stack_size(2 * limits.MB)  # so that the limit on threads comes before that on memory
     numpy.random.seed(0)  # the same draws in every run, so that grading again changes no score
     return shell
 

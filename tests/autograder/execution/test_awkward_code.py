@@ -170,6 +170,22 @@ CASES = {
         FULL - 3,
         note="out of memory",
     ),
+    "limit_in_a_cell_that_fills_its_list": Case(
+        solved(winner="p_winner = p_spam_given_winner = sum(found)")
+        .add("imports", f"{HOARD}\nfound.append(1)")
+        .add("imports", "found = []"),
+        FULL - 3,
+        note="out of memory",
+        held="out of memory",
+    ),
+    "thread_pool": stopped(
+        "import time\nfrom concurrent.futures import ThreadPoolExecutor\n"
+        "with ThreadPoolExecutor(200) as pool: list(pool.map(time.sleep, [1] * 200))",
+        "started more than 64 threads",
+    ),
+    "shell_output": Case(
+        solved(winner="out = !echo 0.082\np_winner = float(out[0])"), FULL - 3, held="a program"
+    ),
     "process_pool": refused(
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool: pool.map(abs, [1])",
         "cannot start programs",

@@ -160,9 +160,9 @@ def test_a_wrong_model_is_not_told_to_list_its_test_and_only_all_does_without_on
 @pytest.mark.parametrize(
     ("model", "result", "score", "waits"),
     [
-        *[("2", each, 0, False) for each in ("None", "False", "float('nan')", "-1", "3", "1 / 0")],
+        *[("2", each, 0, False) for each in ("None", "False", "float('nan')", "-1", "0", "1 / 0")],
         *[("2", each, 0.5, False) for each in ("0.5", "np.float64(0.5)")],
-        *[("2", each, 0, True) for each in ("'2'", "True")],
+        *[("2", each, 0, True) for each in ("'2'", "True", "2.001")],
         *[("True", each, 0, False) for each in ("None", "np.False_", "0")],
         ("True", "np.True_", 2, False),
         ("True", "1", 0, True),

@@ -99,6 +99,11 @@ EXERCISES = {
         "assert guess() == open('expected.txt').read()",
         {"def guess(): return open('expected.txt').read()": WAITS},
     ),
+    "left_over": (
+        "def save(path): open(path, 'w').write('done')",
+        "save('out.txt')\nassert open('out.txt').read() == 'done'",
+        {"def save(path): pass": 0, "def save(path): open(path, 'x').write('done')": 1},
+    ),
     "handed_over": (
         READ,
         "import pathlib\nassert first('cases/one.txt') == '1'\n"
@@ -127,7 +132,7 @@ def graded(tmp_path_factory):
     cells = [tagged("setup", SETUP)]
     for name, (model, test, _) in EXERCISES.items():
         cells += [answer(name, model), hidden(f"test_{name}", test)]
-    files = {"expected.txt": "4.25", "cases/one.txt": "1", "cases/two.txt": "2"}
+    files = {"expected.txt": "4.25", "out.txt": "done", "cases/one.txt": "1", "cases/two.txt": "2"}
     course = new_course(tmp_path_factory.mktemp("second"), *cells, files=files)
     build(course)
     models = {name: model for name, (model, _, _) in EXERCISES.items()}

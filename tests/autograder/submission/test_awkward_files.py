@@ -115,7 +115,7 @@ CASES = {
         "repaired",
         "Their answers differ",
         attention=True,
-        held="another copy that was handed in has a different one",
+        held="another copy that was handed in differs here",
     ),
     "whole_course": found(
         {

@@ -289,3 +289,33 @@ def test_a_score_that_was_given_by_earlier_figures_is_not_reopened():
     assert regraded(old, replace(old, score=1.0)) is None
     assert regraded(old, replace(old, answer="x = 2")) is None
     assert regraded(replace(old, edition=""), old) is None
+
+
+def test_a_test_that_is_added_to_an_answer_reaches_a_copy_with_other_figures(tmp_path):
+    new = question("n = 4", more=[hidden("test_even", "assert x % 2 == 0")])
+    assert score_of_old_copy(tmp_path, question(), new, "x = 6") == 1
+
+
+@pytest.mark.parametrize("given", ["import math\nn = 3\nk = 2", "from math import *\nn = 3\nk = 2"])
+def test_a_copy_keeps_set_up_that_only_its_student_used(tmp_path, given):
+    new = question("n = 3\nclose = lambda a, b: abs(a - b) < 0.1", test="assert close(x, 2 * n)")
+    assert score_of_old_copy(tmp_path, question(given), new, "x = k * n") == 1
+
+
+def test_a_figure_in_a_comment_tells_editions_apart(tmp_path):
+    old, new = (
+        Notebook.of(
+            tagged("givens", f"# Double {n}."),
+            answer("double", f"x = 2 * {n}"),
+            hidden("test_double", f"assert x == {2 * n}"),
+        )
+        for n in (3, 4)
+    )
+    assert score_of_old_copy(tmp_path, old, new, "x = 6") is None
+
+
+def test_where_todays_test_has_todays_figure_typed_in_the_old_tests_score_is_offered(tmp_path):
+    old, new = (question(f"n = {n}", test=f"assert x == {2 * n}") for n in (3, 4))
+    assert score_of_old_copy(tmp_path, old, new, "x = 2 * n") is None
+    with Gradebook(Course(tmp_path / "course")) as book:
+        assert book.result("hw", "ada").exercises[0].automatic == 1
