@@ -84,7 +84,7 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     page.locator("#reading").get_by_text("Check your prediction").first.click()
     student.expect_status("Ready")
     expect(notebook.locator("details[open]")).to_be_in_viewport()  # the reader keeps their place
-    expect(notebook.get_by_role("button", name="New problem")).to_have_count(1)
+    expect(notebook.get_by_role("button", name="New problem")).to_have_count(3)
     # The plot shows as it was stored. Had it run, it would have failed: this CDN has no matplotlib.
     expect(student.cell("plt.hist").locator(".jp-RenderedImage img")).to_be_visible()
     expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
@@ -95,6 +95,10 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     notebook.locator(".bl-concepts .bl-right summary").first.click()
     expect(notebook.locator(".bl-concepts").get_by_text("✓ Right.").first).to_be_visible()
 
+    folded = notebook.locator(".jp-CodeCell:not(.set-up):has(.jp-InputPlaceholder)").first
+    expect(folded.locator(".jp-OutputArea-output").first).to_be_visible()
+    notebook.get_by_role("link", name="Part 2").first.click()
+    expect(notebook.get_by_role("heading", name="Part 2")).to_be_in_viewport()
     notebook.locator(".jp-MarkdownOutput p").first.dblclick()
     expect(notebook.locator(".jp-MarkdownCell:not(.jp-mod-rendered)")).to_have_count(0)
 

@@ -27,7 +27,7 @@ class Reading:
 
 def reading(notebook: Any) -> Reading:
     cells = [Markup(_cell(cell)) for cell in notebook.cells]
-    heading = re.search(r"<h[12]>(.*?)</h[12]>", "".join(cells), re.DOTALL)
+    heading = re.search(r"<h[12]\b[^>]*>(.*?)</h[12]>", "".join(cells), re.DOTALL)
     opening = re.search(r"<p>(.*?)</p>", "".join(cells), re.DOTALL)
     return Reading(
         cells,
@@ -40,7 +40,15 @@ def prose(text: str) -> Markup:
     """The instructor's own Markdown, whose HTML is trusted. A link to a notebook opens its page."""
     html = _parser().render(text).replace("<th></th>", "<td></td>")
     html = html.replace("<table>", '<table tabindex="0">')  # a wide one scrolls
+    html = re.sub(r"<(h\d)>(.*?)</h\d>", _with_anchor, html)
     return Markup(re.sub(r'(<a href="[^":]*)\.ipynb(?=[#"])', r"\1.html", html))
+
+
+def _with_anchor(heading: re.Match[str]) -> str:
+    """The heading with the id that Jupyter gives it, so that a link to it works here too."""
+    tag, text = heading.groups()
+    id = Markup(text).striptags().replace(" ", "-")
+    return f'<{tag} id="{escape(id)}">{text}</{tag}>'
 
 
 def _cell(cell: Any) -> str:
@@ -51,8 +59,7 @@ def _cell(cell: Any) -> str:
                 text = text.replace(f"attachment:{name}", f"data:{kind};base64,{data}")
         return prose(text)
     outputs = "".join(map(_output, cell.get("outputs", ())))
-    is_set_up = cell.metadata.get("cellView") == "form"  # as in copies.js
-    if is_set_up or cell.metadata.get("jupyter", {}).get("source_hidden"):
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
         return outputs
     code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True))
     return f'<pre class="code">{code}</pre>{outputs}'

@@ -41,6 +41,8 @@ def crawl(folder):
                 for c in Notebook.read(page.with_suffix(".ipynb")).cells
                 if c["cell_type"] == "markdown"
             )
+        ids = {each["id"] for each in BeautifulSoup(html, "html.parser").select("[id]")}
+        assert set(map(unquote, re.findall(r'href="#([^"]+)"', html))) <= ids, page
         for target in re.findall(r'(?:href|src)="([^"#:?]+)[#?"]', html):
             path = (page.parent / unquote(target)).resolve()
             assert path.is_relative_to(folder.resolve()), (page, target)

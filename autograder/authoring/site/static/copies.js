@@ -13,10 +13,11 @@ const idOf = (cell) => cell.metadata.nbgrader?.grade_id ?? cellId(cell);
 const isLocked = (cell) => cell.metadata.editable === false;
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-// Code that is not for reading, such as the cell with which a notebook finds the library on Colab.
-export const isSetUp = (metadata) => metadata.cellView === "form";
+// The cells that `build` makes, which need no other to have run: a set's hidden set-up, and the
+// one that finds the library on Colab. Any other folded cell is run in its place.
+export const isSetUp = ({ id, metadata }) => metadata.cellView === "form" && (id === "find-bayeslab" || "nbgrader" in metadata);
 
-export const cellsOf = (notebook) => notebook.cells.filter((cell) => !isSetUp(cell.metadata)).map((cell) => [idOf(cell), text(cell)]);
+export const cellsOf = (notebook) => notebook.cells.filter((cell) => !isSetUp(cell)).map((cell) => [idOf(cell), text(cell)]);
 
 // Equal for two notebooks in which the same things are written, whatever has been run.
 export const writing = (notebook) => JSON.stringify(notebook.cells.map(text));
@@ -35,7 +36,7 @@ export function editionOf(notebook, editions) {
 // The cells that the student has written in, given the texts that the course issued.
 export function written(notebook, issued) {
   const texts = new Set(issued.map(([, source]) => source));
-  return notebook.cells.filter((cell) => !isLocked(cell) && !isSetUp(cell.metadata) && text(cell).trim() && !texts.has(text(cell)));
+  return notebook.cells.filter((cell) => !isLocked(cell) && !isSetUp(cell) && text(cell).trim() && !texts.has(text(cell)));
 }
 
 // A chapter's first run leaves out such a cell, as one that would fetch matplotlib.
@@ -57,7 +58,7 @@ export function carriedOver(copy, released, marks = {}) {
   const issued = new Map(copy.issued ?? []);
   const [stamp, newStamp] = [copy.notebook, released].map((notebook) => notebook.metadata[STAMP]);
   const texts = new Set(released.cells.map(text));
-  const isTheirs = (cell) => !isLocked(cell) && !isSetUp(cell.metadata) && text(cell) !== issued.get(idOf(cell));
+  const isTheirs = (cell) => !isLocked(cell) && !isSetUp(cell) && text(cell) !== issued.get(idOf(cell));
   const wasIssued = (cell) => issued.has(idOf(cell)) || stamp?.[cellId(cell)] || texts.has(text(cell)) || !isTheirs(cell);
   // A set's stamp vouches for its questions, so none that has changed may keep its old words.
   const mayEdit = (home) => !isLocked(home) && (!newStamp || isAnswer(home) || stamp?.[home.id] === newStamp[home.id]);

@@ -57,7 +57,7 @@ export class Jupyter extends EventTarget {
     await this.#panel.revealed;
     const given = new Set(released.cells.filter((cell) => cell.cell_type === "markdown").map((cell) => cell.id));
     for (const cell of this.#panel.content.widgets) {
-      cell.toggleClass("set-up", isSetUp(cell.model.metadata));
+      cell.toggleClass("set-up", isSetUp(cell.model));
       cell.toggleClass("answer", Boolean(cell.model.metadata.nbgrader?.solution));
       cell.toggleClass("given", given.has(cell.model.id) && !cell.hasClass("answer"));
       if (cell.model.metadata[TO_CHECK]) this.#mark(cell);
@@ -144,7 +144,7 @@ export class Jupyter extends EventTarget {
   #runSetUp() {
     if (this.#isSetUp) return;
     this.#isSetUp = true;
-    for (const { model } of this.#panel.content.widgets.filter((cell) => isSetUp(cell.model.metadata))) {
+    for (const { model } of this.#panel.content.widgets.filter((cell) => isSetUp(cell.model))) {
       const request = { code: model.sharedModel.getSource(), silent: true, stop_on_error: false };
       this.#panel.sessionContext.session.kernel.requestExecute(request);
     }
