@@ -12,7 +12,6 @@ from bayeslab.diagnosis import Part
 from bayeslab.givens import Figure, Givens
 from bayeslab.own_ids import ID_ADVICE, ID_VARIABLE, read_id
 from bayeslab.quantities.quantity import Quantity, WrongFormula
-from bayeslab.rounding import is_too_close
 
 _ATTEMPTS = 200
 # A question without `Figure`s may already be with students, so its draws must never change.
@@ -94,10 +93,7 @@ class OwnQuestion:
             return False
         if not self._declared.words:
             return part.key not in _NEVER_PASSED_OVER and bool(part.collisions(right))
-        values = (value for _, value in part.wrong_values(right))
-        return bool(part.collisions(right)) or any(
-            is_too_close(x, right, part.form) for x in values
-        )
+        return bool(part.collisions(right) or part.close_methods(right))
 
     def _attempt(self, own_id: str, attempt: int) -> Question:
         # A hash, unlike `random`, gives the same draw in every version of Python.

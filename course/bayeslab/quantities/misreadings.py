@@ -54,7 +54,7 @@ def apart(values: Values, right: float, form: Form) -> Values:
     """Values that count only where no rounding can confuse them with `right`.
 
     They can only explain an answer that is wrong anyway. So adding one never refuses a
-    question, or changes which own numbers a student draws.
+    question. It can change the own numbers that are drawn from `Figure`s, but no others.
     """
     return still_apart({key + _APART: value for key, value in values.items()}, right, form)
 

@@ -1,6 +1,7 @@
 """What each set asks for, and where its points go."""
 
 import re
+import zlib
 
 import pytest
 
@@ -74,7 +75,7 @@ def close_methods(asked, right):
     return [
         (part.name, method.name)
         for part in asked.parts
-        for method, value in part.wrong_values(right(part))
+        for method, value in [*part.wrong_values(right(part)), *part.too_close]
         if is_close(value, right(part))
     ]
 
@@ -91,6 +92,16 @@ def test_nor_does_one_in_a_draw_of_own_numbers(key):
         drawn = AS_SET[key].question.draw(f"student {number}")
         working = Working(FORMULAS, drawn.givens)
         assert not close_methods(drawn, lambda part, working=working: working.value(part.key))
+
+
+def test_the_draws_of_own_numbers_never_change():
+    # A new wrong method can make a draw unfair, and so change the numbers of work handed in.
+    drawn = {key: [AS_SET[key].question.numbers_for(n) for n in range(1, 501)] for key in OWN}
+    assert {key: zlib.crc32(repr(numbers).encode()) for key, numbers in drawn.items()} == {
+        "ps2/own": 3884906609,
+        "ps3/own": 2411659565,
+        "ps4/own": 2908014066,
+    }
 
 
 def test_nothing_in_an_optional_answer_changes_a_score(tmp_path):

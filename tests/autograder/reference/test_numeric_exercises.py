@@ -86,7 +86,7 @@ ANSWERS = own_answers() | {
     "ps6/ferry": [F(13, 100), share(117, 87)],
     "ps6/essay": [share(35 * 26, 65 * 91)],
     "ps6/mushroom": [share(1995, 1598)],
-    "ps6/frost": [share(680, 1288), 3200 * share(680, 1288), F(7, 32)],
+    "ps6/frost": [share(600, 1288), 3200 * share(600, 1288), F(7, 32)],
 }
 
 
