@@ -3,7 +3,8 @@
 import re
 
 _FENCED = re.compile(r"^ *```.*\n((?:(?! *```).*\n?)*)(?: *```.*)?", re.MULTILINE)
-_DECIMAL_COMMA = re.compile(r"^(\w+ *= *\d+,)0+(?=[1-9]\d* *(?:#.*)?$)", re.MULTILINE)
+_COMMA_AND_ZERO = re.compile(r"^(\w+ *= *)(\d+,0+[1-9]\d*)(?= *(?:#.*)?$)", re.MULTILINE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # Past any comments and blank lines, code follows at the same indent.
 _STRAY_RAISE = re.compile(
     r"^([ \t]*+)raise NotImplementedError(?:\(\))?(?=(?:[ \t]*+(?:#.*+)?\n)+\1[^\s#])", re.MULTILINE
@@ -30,4 +31,9 @@ def runnable(code: str) -> str:
     """The code without a stray `raise` or a decimal comma's error. Lines keep their numbers."""
     code = _STRAY_RAISE.sub("", code) if "NotImplementedError" in code else code
     # `p = 0,25` is a tuple, which tests recognise, but `p = 0,025` is a syntax error.
-    return _DECIMAL_COMMA.sub(r"\1", code)
+    return _COMMA_AND_ZERO.sub(_without_comma, code)
+
+
+def _without_comma(found: re.Match[str]) -> str:
+    start, number = found.groups()
+    return start + number.replace(",", "" if _THOUSANDS.fullmatch(number) else ".")

@@ -79,7 +79,11 @@ class Finding:
 
 
 def diagnose(
-    part: Part, answer: object, right: float | None, followed: Iterable[tuple[str, float]] = ()
+    part: Part,
+    answer: object,
+    right: float | None,
+    followed: Iterable[tuple[str, float]] = (),
+    is_after_slip: bool = False,
 ) -> Finding | None:
     """What `answer` earns, or None for a possible value that nothing explains.
 
@@ -94,27 +98,28 @@ def diagnose(
         reasons = _named(part, _nearest_first(part.wrong, number), lambda x: is_rounded(number, x))
         return _finding(reasons) if reasons else _if_impossible(part, number, is_secret=True)
     wrong = [*part.wrong_values(right), *part.too_close]
-    if part.form.allows(number) and (credit := _credit(part, number, right, followed, wrong)):
-        return credit
+    if part.form.allows(number) and (credit := _credit(part, number, right, followed)):
+        # What follows from a wrong method's step has that method's value too, and is no new doubt.
+        is_sure = is_shortened(number, right, _TELLING_FIGURES) or (
+            credit.is_followed and is_after_slip
+        )
+        return credit if is_sure else _with_any_doubt(credit, part, number, wrong)
     return _explanation(part, number, right, wrong) or _if_impossible(part, number)
 
 
 def _credit(
-    part: Part,
-    number: float,
-    right: float,
-    followed: Iterable[tuple[str, float]],
-    wrong: WrongValues,
+    part: Part, number: float, right: float, followed: Iterable[tuple[str, float]]
 ) -> Finding | None:
     """All the points, if `number` is near the right value or one from the student's own steps."""
-    if is_shortened(number, right, _TELLING_FIGURES):
-        return Finding(1)
     if is_near(number, right, part.form):
-        credit = Finding(1)
-    elif near := [steps for steps, value in followed if is_near(number, value, part.form)]:
-        credit = Finding(1, f"Rightly worked from your {near[0]}.", is_followed=True)
-    else:
-        return None
+        return Finding(1)
+    for steps, value in followed:
+        if is_near(number, value, part.form):
+            return Finding(1, f"Rightly worked from your {steps}.", is_followed=True)
+    return None
+
+
+def _with_any_doubt(credit: Finding, part: Part, number: float, wrong: WrongValues) -> Finding:
     suspects = _named(part, wrong, lambda value: is_shortened(number, value, _TELLING_FIGURES))
     if not suspects:
         return credit

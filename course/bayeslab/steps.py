@@ -32,12 +32,8 @@ def judge(
     attempt = _Attempt(parts, answers, formulas, givens, secret)
     found: Findings = {}
     for part in parts:
-        finding = attempt.alone(part)
-        is_charged = not all(is_credited(found[name]) for name in found if name not in secret)
-        if finding and finding.doubt and finding.is_followed and is_charged:
-            # It has a wrong method's value only because the step that it follows from has.
-            finding = attempt.alone(replace(part, wrong=(), too_close=()))
-        found[part.name] = finding
+        is_after_slip = not all(is_credited(found[name]) for name in found if name not in secret)
+        found[part.name] = attempt.alone(part, is_after_slip)
     lost = [part for part in attempt.checkable if not is_credited(found[part.name])]
     for index, part in enumerate(lost):
         if amended := attempt.by_one_misreading(part, found[part.name], lost[index + 1 :]):
@@ -79,13 +75,13 @@ class _Attempt:
             if part.name not in secret and self._is_usable(part, read_number(answers[part.name]))
         ]
 
-    def alone(self, part: Part) -> Finding | None:
+    def alone(self, part: Part, is_after_slip: bool) -> Finding | None:
         """By the right value, the student's own earlier steps, and the part's wrong methods."""
         answer = self._answers[part.name]
         if part.name in self._secret:
             return diagnose(part, answer, None)
         right = float(self._working.value(part.key))
-        return diagnose(part, answer, right, self._followed(part, self._working))
+        return diagnose(part, answer, right, self._followed(part, self._working), is_after_slip)
 
     def by_one_misreading(
         self, part: Part, alone: Finding | None, later: Sequence[Part]
@@ -151,7 +147,7 @@ class _Attempt:
     def _is_right(self, part: Part, working: Working) -> bool:
         number = self._number(part)
         is_repeated = list(self._numbers.values()).count(number) > 1
-        if part.key not in working.givens and (is_repeated or self._working.is_copied(number)):
+        if part.key not in working.givens and (is_repeated or working.is_copied(number)):
             return False
         values = [_or_nan(working, part), *(value for _, value in self._followed(part, working))]
         return part.form.allows(number) and any(is_near(number, x, part.form) for x in values)

@@ -66,7 +66,9 @@ def lines(question: Asked, namespace: Mapping[str, object]) -> dict[str, Line]:
             text = f"Look at your {slip} first. If this step has no slip of its own"
             said[part.name] = Line(Mark.UNDECIDED, f"{text}, it earns its points.")
         else:
-            said[part.name] = _line(finding, bool(flagged), is_after_secret)
+            # The grader may find the slip in an earlier step, whose value is secret here.
+            is_unsure = is_after_secret and part.form.allows(number)
+            said[part.name] = _line(finding, bool(flagged), is_unsure, is_secret)
         if not is_credited(finding):
             flagged = flagged or (part.name if finding else "")
             wrong = wrong or ("" if is_secret else part.name)
@@ -74,7 +76,7 @@ def lines(question: Asked, namespace: Mapping[str, object]) -> dict[str, Line]:
     return said
 
 
-def _line(finding: Finding | None, is_after_slip: bool, is_after_secret: bool) -> Line:
+def _line(finding: Finding | None, is_after_slip: bool, is_unsure: bool, is_secret: bool) -> Line:
     if finding is None:
         return _NOTHING_FOUND
     if finding.doubt:
@@ -82,9 +84,10 @@ def _line(finding: Finding | None, is_after_slip: bool, is_after_secret: bool) -
     if is_credited(finding):
         is_told = finding.is_followed and is_after_slip
         return Line(Mark.NOTHING_FOUND, finding.message) if is_told else _NOTHING_FOUND
-    # The grader charges a misreading where it first shows, which may be in a secret step.
-    is_sure = not (finding.is_misread and is_after_secret)
-    return Line(Mark.WRONG if is_sure else Mark.UNDECIDED, finding.message)
+    if is_unsure and (is_secret or finding.is_misread):
+        unless = "If the slip is in an earlier step, only that one loses its points."
+        return Line(Mark.UNDECIDED, f"{finding.message}\n{unless}")
+    return Line(Mark.WRONG, finding.message)
 
 
 def _may_be_short(part: Part, namespace: Mapping[str, object]) -> bool:
