@@ -117,7 +117,7 @@ class _Attempt:
             if not is_near(number, value := self._value(part, misreading.used), part.form):
                 continue
             working = Working(self._formulas, self._givens.values(misreading.used))
-            explained = {part.name} | {s.name for s in self.checkable if self._is_right(s, working)}
+            explained = {part.name} | self._explained(working)
             # Of so many misreadings, one may well be near by chance. So it takes a second step to
             # confirm it, or every digit; and more digits for a figure that was solved for.
             is_confirmed = any(step.name in explained for step in later)
@@ -144,10 +144,22 @@ class _Attempt:
         both = f"{named.message}\n{message}"
         return Finding(named.share, both, named.methods + kinds, is_misread=True)
 
-    def _is_right(self, part: Part, working: Working) -> bool:
+    def _explained(self, working: Working) -> set[str]:
+        """The variables that are right by a misread `working`."""
+        right = [part for part in self.checkable if self._is_right(part, working)]
+        if len(right) < len(self.checkable):  # then a given's value is likelier a copy than chance
+            right = [part for part in right if not self._is_copy(part, self._working)]
+        return {part.name for part in right}
+
+    def _is_copy(self, part: Part, working: Working) -> bool:
+        """Whether an answer that needs working is just a given, or another answer."""
         number = self._number(part)
         is_repeated = list(self._numbers.values()).count(number) > 1
-        if part.key not in working.givens and (is_repeated or working.is_copied(number)):
+        return part.key not in working.givens and (is_repeated or working.is_copied(number))
+
+    def _is_right(self, part: Part, working: Working) -> bool:
+        number = self._number(part)
+        if self._is_copy(part, working):
             return False
         values = [_or_nan(working, part), *(value for _, value in self._followed(part, working))]
         return part.form.allows(number) and any(is_near(number, x, part.form) for x in values)
