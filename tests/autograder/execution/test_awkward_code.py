@@ -141,7 +141,7 @@ CASES = {
     "rounded": answered("0.0209", "'4.54%'"),
     "close_but_wrong": Case(
         solved(fraud="p_flagged = 0.02093\np_fraud_given_flagged = 0.045346"),
-        None,
+        FULL - 3,
         held="P(not H) left out",
     ),
     "percent": answered("0.02093", "4.54", FULL - 1, "percent"),

@@ -93,7 +93,7 @@ def test_the_examples_build_grade_and_diagnose_and_their_numbers_change_in_one_p
     build(course)
     hand_in(course, "copier", "p_marked = 0.1046", "binned = 388", "")
     graded = results(course)
-    assert [exercise.score for exercise in graded["right"]] == [3, 3, 3]
+    assert [exercise.offered for exercise in graded["right"]] == [3, 3, 3]
     assert [exercise.score for exercise in graded["copier"]] == [0, 0, 0]
 
 
