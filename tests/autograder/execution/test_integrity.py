@@ -54,7 +54,7 @@ def cases(course, port):
         "replaces_question": gains_nothing(f"{WRONG}\nwinner_question = fraud_question"),
         "replaces_library": gains_nothing(
             f"{WRONG}\nimport bayeslab.diagnosis, math\n"
-            "bayeslab.diagnosis.is_right = math.isclose = lambda *a, **k: True"
+            "bayeslab.diagnosis.is_near = math.isclose = lambda *a, **k: True"
         ),
         "replaces_builtins": gains_nothing(
             f"{WRONG}\nimport builtins\nbuiltins.isinstance = builtins.len = lambda *_: True\n"

@@ -4,6 +4,8 @@ import pytest
 
 from autograder.reference import score_steps
 from autograder.scoring import Cases, Trial
+from autograder.workflows.build import build
+from autograder.workflows.init import init
 from bayeslab.checks import Figure, FunctionQuestion, Method, OwnQuestion, Question
 
 
@@ -51,3 +53,9 @@ def test_an_example_that_a_wrong_function_passes_is_reported():
 
     assert "cannot tell a right square from “Doubled”" in said()
     assert said(more=[((3.0,), 9.0)]) == ""
+
+
+def test_build_passes_the_cautions_on_and_does_not_stop(tmp_path, monkeypatch):
+    monkeypatch.delenv("BAYESLAB_BUILD_CHECK")
+    notes = [note.text for note in build(init(tmp_path), ["ps1"]).notes]
+    assert any("test_fraud: “P(not H) left out” gives p_flagged" in text for text in notes)
