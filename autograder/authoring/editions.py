@@ -15,6 +15,10 @@ def with_editions(course: Course, loaded: Assignment, saved: Assignment | None) 
             write_whole(kept, (course.source(loaded.name) / name).read_bytes())
     if saved is None:
         return loaded
+    if saved.digest == loaded.digest and loaded.modules and not saved.modules:
+        # A record from 0.2.0 lists no modules. With the source unchanged, these were its modules.
+        dated = tuple(replace(edition, modules=loaded.modules) for edition in saved.earlier)
+        saved = replace(saved, modules=loaded.modules, earlier=dated)
     present = {each.notebook.name: each for each in loaded.present_editions()}
     last = [each for each in saved.present_editions() if each.notebook.name in present]
     # Editions with one id differ only in hidden parts, so the latest replaces the others.

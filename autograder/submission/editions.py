@@ -89,11 +89,12 @@ class Editions:
         if not fitting:
             return Origin(changed=self._below_first_difference(copy), added=added)
         own = fitting[0]
-        if copy.stamp and all(each.files.items() <= own.files.items() for each in fitting):
-            is_handed_out = any(each.id in self._handed_out for each in fitting)
-            return Origin(own, *self._from_today(own), added, is_handed_out)
         changed = frozenset(id for each in fitting for id in self._from_today(each).changed)
-        return Origin(changed=changed, added=added)
+        if not copy.stamp or not all(each.files.items() <= own.files.items() for each in fitting):
+            return Origin(changed=changed, added=added)
+        other_figures, _, is_set_up_otherwise = self._from_today(own)
+        is_handed_out = any(each.id in self._handed_out for each in fitting)
+        return Origin(own, other_figures, changed, is_set_up_otherwise, added, is_handed_out)
 
     def _from_today(self, edition: Edition) -> Differences:
         if edition.id not in self._differences:

@@ -34,7 +34,9 @@ def differences(old: Edition, new: Edition) -> Differences:
     before = {exercise.id: exercise for exercise in old.exercises}
     both = [_Pair(old, before[e.id], new, e) for e in new.exercises if e.id in before]
     other_figures = frozenset(pair.now.id for pair in both if pair.has_other_figures())
-    reworded = frozenset(pair.now.id for pair in both if pair.is_asked_otherwise())
+    reworded = frozenset(
+        pair.now.id for pair in both if pair.is_asked_otherwise() or pair.has_unrecorded_module()
+    )
     then, today = (_lines(c for c in each.notebook.cells if c.is_setup) for each in (old, new))
     is_otherwise = _changed_files(old, new) or any(then[name] != today[name] for name in then)
     return Differences(other_figures, other_figures | reworded, bool(is_otherwise))
@@ -58,16 +60,22 @@ class _Pair:
         self._then, self._today = _down_to(old, was), _down_to(new, now)
         # Today's test counts for both, so a test that is corrected changes no figure by itself.
         answers = [c for c in (*self._then, *self._today) if c.grade_id in now.answer_ids]
-        self._code = [cell.source for cell in (*answers, self._today[-1]) if cell.is_code]
-        self._used = _used_by(self._code, self._then)
+        code = [cell.source for cell in (*answers, self._today[-1]) if cell.is_code]
+        self._used = _used_by(code, self._then)
+        lines = _lines(cell for cell in self._then if not cell.is_test)
+        self._reached = "\n".join([*code, *(line for name in self._used for line in lines[name])])
 
     def has_other_figures(self) -> bool:
         then, today = (_lines(c for c in each if c.is_setup) for each in (self._then, self._today))
         if any(then[name] != today[name] for name in self._used & then.keys()):
             return True
-        lines = _lines(cell for cell in self._then if not cell.is_test)
-        code = "\n".join([*self._code, *(line for name in self._used for line in lines[name])])
-        return any(self._uses(name, code) for name in _changed_files(self._old, self._new))
+        return any(map(self._uses, _changed_files(self._old, self._new)))
+
+    def has_unrecorded_module(self) -> bool:
+        """It used a module, and the old record does not say what that held."""
+        unrecorded = self._new.modules.keys() - self._old.modules.keys()
+        code = "\n".join(cell.source for cell in self._then if cell.is_code)
+        return any(_names(self._reached, each) and _names(code, each) for each in unrecorded)
 
     def is_asked_otherwise(self) -> bool:
         """A number in its prompt was replaced, or its model answer changed with any handout."""
@@ -82,9 +90,9 @@ class _Pair:
         then, today = (_lines(c for c in each if c.is_answer) for each in (self._then, self._today))
         return any(then[name] != today[name] for name in self._used)
 
-    def _uses(self, file: str, code: str) -> bool:
+    def _uses(self, file: str) -> bool:
         """Data that no code names is reached by a pattern or a module, and so counts for all."""
-        if _names(code + self._was.prompt, file):
+        if _names(self._reached + self._was.prompt, file):
             return True
         all_code = "\n".join(cell.source for cell in self._old.notebook.cells if cell.is_code)
         is_data = file in self._new.files and not file.lower().endswith(_TO_READ)

@@ -13,7 +13,7 @@ from autograder.gradebook.gradebook import Gradebook
 from autograder.model.assignment import Edition, Exercise
 from autograder.model.course import Course
 from autograder.model.results import ExerciseResult, Result
-from autograder.model.stamp import DATA, STAMP
+from autograder.model.stamp import DATA, MODULES, STAMP
 from autograder.submission.editions import Origin
 from autograder.workflows.grade import grade
 from tests.support.courses import hand_in
@@ -319,3 +319,20 @@ def test_where_todays_test_has_todays_figure_typed_in_the_old_tests_score_is_off
     assert score_of_old_copy(tmp_path, old, new, "x = 2 * n") is None
     with Gradebook(Course(tmp_path / "course")) as book:
         assert book.result("hw", "ada").exercises[0].automatic == 1
+
+
+@pytest.mark.parametrize(("rate", "score"), [(2, 0), (3, None)])
+def test_a_record_that_lists_no_modules_is_trusted_only_if_the_source_is_unchanged(
+    tmp_path, rate, score
+):
+    course, notebook = Course(tmp_path / "course"), question("from params import n")
+    course.source("hw").mkdir(parents=True)
+    (course.source("hw") / "params.py").write_text("n = 2")
+    (tmp_path / "old").write_bytes(released(course, notebook))
+    with Gradebook(course) as book:  # as 0.2.0 left it
+        book.save_assignment(replace(book.assignment("hw"), modules={}, scoring=3))
+    copy = Notebook.read(tmp_path / "old").fill(double="x = 5")
+    del copy.document["metadata"][STAMP][MODULES]
+    hand_in(course, "ada", copy, "hw")
+    (course.source("hw") / "params.py").write_text(f"n = {rate}")
+    assert scores(grade(course, "hw", jobs=1)) == {"ada": [score]}
