@@ -18,7 +18,7 @@ from autograder.execution.proof import prove_confinement
 from autograder.execution.releases import Releases
 from autograder.execution.self_checks import Preview, self_checks
 from autograder.execution.session import WorkerSession
-from autograder.execution.source_code import statements
+from autograder.execution.source_code import libraries_used
 from autograder.execution.stages import GradedNotebook, grade_copy
 from autograder.execution.tasks import GRADER_FAILED, Graded, Job, Task
 from autograder.execution.workspace import Workspace
@@ -44,9 +44,7 @@ def open_judge(job: Job) -> Iterator["Judge"]:
     cells = [cell for each in job.assignment.notebooks for cell in each.cells if cell.is_code]
     supplies = job.course.supplies(job.assignment.name)
     helpers = module_names(supplies)
-    imported = {name for c in cells for each in statements(c.source) for name in each.modules}
-    own = {*INSTRUCTORS_PACKAGES, *helpers}
-    libraries = sorted(name for name in imported if name.partition(".")[0] not in own)
+    libraries = libraries_used([cell.source for cell in cells], {*INSTRUCTORS_PACKAGES, *helpers})
     private, released = [job.course.root, *job.secrets], [cell.given for cell in cells]
     with Launcher(private, libraries, released, job.confined, helpers, job.memory) as launcher:
         os.chdir(launcher.folder)
@@ -162,13 +160,14 @@ class Judge:
 def _plan_notebooks(job: Job, launcher: Launcher) -> dict[str, Releases]:
     """If tests need listing under [unisolated], the error names all that it takes to pass."""
     obstacles: dict[str, str] = {}
+    trial = job
     while True:
-        trial = replace(job, trial_listing=tuple(obstacles))
         try:
             editions = job.assignment.present_editions()
             planned = {each.notebook.name: Releases(trial, launcher, each) for each in editions}
         except NeedsListing as more:
             obstacles |= more.obstacles
+            trial = replace(job, trial_listing=tuple(obstacles))
         else:
             if obstacles:
                 raise CourseError(needs_listing(job, obstacles))

@@ -10,9 +10,12 @@ from autograder.common.errors import CourseError
 from autograder.execution.judge import open_judge
 from autograder.execution.tasks import READY
 
+_YOUNG_OBJECTS = 20_000  # more than one submission makes, so few of its objects are ever searched
+
 
 def main() -> None:
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+    gc.set_threshold(_YOUNG_OBJECTS)
     parent = Connection(int(sys.argv[1]))
     try:
         with open_judge(parent.recv()) as judge:

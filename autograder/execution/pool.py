@@ -46,9 +46,13 @@ class _JudgeProcess:
         with suppress(ConnectionError):  # its reply, or its silence, will say why
             self.link.send(message)
 
-    def close(self) -> None:
+    def dismiss(self) -> None:
         if not self.tasks:
             self.send(None)
+
+    def close(self) -> None:
+        """A judge that is not at work must have been dismissed."""
+        if not self.tasks:
             self._process.wait()
         self._process.communicate()
         self.link.close()
@@ -154,5 +158,7 @@ def _share_out(
         if batch:
             yield batch
     finally:
+        for judge in judges:  # all first, so that they tidy up side by side
+            judge.dismiss()
         for judge in judges:
             judge.close()

@@ -9,6 +9,7 @@ import errno
 import gc
 import importlib
 import os
+import pkgutil
 import random
 import resource
 import signal
@@ -43,6 +44,7 @@ def main() -> None:
     # The judge may have gone at any moment, and then there is nothing to say.
     with suppress(ConnectionError, EOFError):
         _serve(control)
+    os._exit(0)  # the judge waits for this, and taking the libraries apart is slow
 
 
 def _serve(control: socket.socket) -> None:
@@ -88,7 +90,7 @@ def _warm_up(folder: Path, preload: list[str], cells: list[str], jupyter: bool) 
     os.chdir(folder)
     for module in preload:
         with suppress(Exception):  # the cell that imports it will say what is wrong
-            importlib.import_module(module)
+            pkgutil.resolve_name(module)
     shell: Shell
     if jupyter or LIBRARIES & sys.modules.keys() or not all(map(_is_python, cells)):
         from autograder.sandbox.inside.jupyter import JupyterShell

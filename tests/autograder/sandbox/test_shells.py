@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.execution.session import WorkerSession
+from autograder.execution.source_code import libraries_used
 from autograder.execution.workspace import Workspace
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.wire.channel import NEEDS_JUPYTER
@@ -55,3 +56,16 @@ def test_both_shells_agree(launchers, code, monkeypatch):
     (found, has_jupyter), (expected, _) = (run(launcher, code) for launcher in launchers)
     assert found == expected
     assert has_jupyter == (code in JUPYTER)
+
+
+def test_workers_start_with_the_modules_that_load_on_first_use(monkeypatch):
+    cells = [
+        "import numpy as np, math, helper",
+        "np.testing.assert_equal(np.median([math.comb(2, 1)]), helper.two)",
+    ]
+    libraries = libraries_used(cells, own={"helper"})
+    assert libraries == ["math", "numpy", "numpy:testing"]  # and no function of the solution's
+    with Launcher([], libraries, [], True) as launcher:
+        monkeypatch.chdir(launcher.folder)
+        (printed, *_), _ = run(launcher, "import sys\n'numpy.testing' in sys.modules")
+    assert printed == "True\n"
