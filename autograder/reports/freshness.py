@@ -36,7 +36,6 @@ def _plain(value: object) -> object:
 
 @cache
 def _code_digest() -> bytes:
-    """So that an upgrade or an edited template redraws every page."""
+    """A digest of all our code, so that any upgrade or edited template redraws every page."""
     ours = package_folder("autograder")
-    patterns = ("reports/**/*.py", "reports/templates/*.*", "model/standing.py", "common/words.py")
-    return digest(ours, {path for pattern in patterns for path in ours.glob(pattern)}).encode()
+    return digest(ours, [*ours.rglob("*.py"), *ours.glob("reports/templates/*.*")]).encode()

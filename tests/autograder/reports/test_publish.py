@@ -9,12 +9,14 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
+from autograder.common.files import write_whole
 from autograder.gradebook.gradebook import Gradebook
 from autograder.marking.session import MarkingSession
 from autograder.model.assignment import RubricItem
 from autograder.model.course import Course
 from autograder.model.results import Note, Result
 from autograder.model.standing import Standing
+from autograder.reports import freshness
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.grades import grades_csv
 from autograder.reports.publish import publish
@@ -243,6 +245,16 @@ def test_only_what_changed_is_written_again(course):
     published(course, assignment=quiz(coded(), written(rubric=rubric)))
     assert "2 / 5" in feedback(course, "ada")
     assert "5 / 5" in feedback(course, "bo")
+
+
+def test_a_change_to_any_of_our_code_redraws_the_pages(tmp_path, monkeypatch):
+    monkeypatch.setattr(freshness, "package_folder", lambda name: tmp_path)
+    monkeypatch.setattr(freshness, "_code_digest", freshness._code_digest.__wrapped__)
+    lines = {freshness.first_line()}
+    for name in ("common/mathml.py", "new/part.py", "reports/templates/base.css"):
+        write_whole(tmp_path / name, b"")
+        lines.add(freshness.first_line())
+    assert len(lines) == 4
 
 
 def test_each_notebook_has_its_page_and_pages_for_what_has_gone_are_removed(course):
