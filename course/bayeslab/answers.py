@@ -189,7 +189,9 @@ def _without_numpy(answer: Any) -> object:
     if _is_array(answer):
         answer = answer.flat[0] if answer.size == 1 else answer
     numpy = sys.modules.get("numpy")
-    if numpy and any(type(answer) is kind for kind in numpy.sctypeDict.values()):
+    if not numpy or not issubclass(type(answer), numpy.generic):
+        return answer
+    if any(type(answer) is kind for kind in numpy.sctypeDict.values()):
         return float(answer) if answer.dtype.kind == "f" else answer.item()
     return answer
 

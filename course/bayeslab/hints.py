@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 Words = Mapping[str, str]  # "H" or "not H" in a hint, and what one question calls that thing
@@ -71,6 +72,11 @@ def _if_so(hint: str) -> str:
 
 
 def in_words(text: str, words: Words) -> str:
+    return _in_words(text, **words)
+
+
+@lru_cache(maxsize=1024)
+def _in_words(text: str, /, **words: str) -> str:
     def word(found: re.Match[str]) -> str:
         opposite, letter = found.groups("")
         if found[0] in words or letter not in words:

@@ -32,7 +32,7 @@ class Working:
         if key in self.givens:
             return self.givens[key]
         formula = self._formula(key)
-        return formula(*(self.value(name, assumed) for name in parameters(formula)))
+        return formula(*[self.value(name, assumed) for name in parameters(formula)])
 
     def steps_before(self, key: str) -> list[str]:
         """The givens and steps that `key` rests on, each after those that it rests on in turn."""

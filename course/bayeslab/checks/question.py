@@ -1,16 +1,17 @@
 """A question whose answers are numbers."""
 
 import os
-from collections.abc import Callable, Mapping
+import pickle
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from bayeslab.checks import messages, numbers
 from bayeslab.diagnosis import Part
 from bayeslab.formulas import defaults, parameters
 from bayeslab.givens import Givens
-from bayeslab.hints import in_words
+from bayeslab.hints import WrongValues, in_words
 from bayeslab.methods import METHODS, split_by_closeness
 from bayeslab.quantities import QUANTITIES, public, translation
 from bayeslab.quantities.quantity import Quantity, WrongFormula
@@ -18,6 +19,7 @@ from bayeslab.working import Working
 
 _RATES = ("p", "h", "f", "h2", "f2")
 _REST_OF = {"miss_rate": "h", "specificity": "f"}
+_Split = tuple[WrongValues, WrongValues]
 
 
 class UnusableGivens(ValueError):
@@ -67,7 +69,7 @@ class Question:
         for name, formula in wrong.items():
             if name not in parts:
                 raise ValueError(f"The question does not ask for {name}. Name it in asks() first.")
-            added, _ = split_by_closeness(self._apply(formula, name))
+            added, _ = self._wrong_values(formula, name)
             parts[name] = replace(parts[name], wrong=[*added, *parts[name].wrong])
         self.parts = tuple(parts.values())
         return self
@@ -106,7 +108,7 @@ class Question:
         words = dict(zip("HE", events, strict=True))
         if self.words:
             words |= {"condition": self.words["H"], "no condition": in_words("not H", self.words)}
-        wrong, too_close = split_by_closeness(self._apply(quantity.wrong, name))
+        wrong, too_close = self._wrong_values(quantity.wrong, name, is_ours=isinstance(asked, str))
         is_public = isinstance(asked, str) and (key in public.FORMULAS or key in translation.LABELS)
         part = Part(
             name,
@@ -143,12 +145,13 @@ class Question:
             )
         return QUANTITIES[key]
 
-    def _apply(self, formula: Callable[..., Any], name: str) -> Any:
+    def _wrong_values(self, formula: WrongFormula, name: str, is_ours: bool = False) -> _Split:
         absent = {p: value for p, value in defaults(formula).items() if p not in self.givens}
         try:
-            return formula(
-                *(absent[p] if p in absent else self._given(p, name) for p in parameters(formula))
-            )
+            used = [absent[p] if p in absent else self._given(p, name) for p in parameters(formula)]
+            if is_ours:
+                return _remembered(formula, pickle.dumps(used))
+            return split_by_closeness(formula(*used))
         except ArithmeticError:
             raise UnusableGivens(
                 f"The wrong methods for {name} cannot be worked out from these givens. "
@@ -165,6 +168,12 @@ class Question:
             suffix = given.removeprefix("ratio")
             return self._given(f"h{suffix}", name) / self._given(f"f{suffix}", name)
         raise ValueError(f"{name} needs a given called {given!r}. Add it to the question.")
+
+
+@lru_cache(maxsize=256)
+def _remembered(formula: WrongFormula, pickled_givens: bytes) -> _Split:
+    """The values of one of the course's formulas, which the grader needs for every student."""
+    return split_by_closeness(formula(*pickle.loads(pickled_givens)))
 
 
 def _with_f(givens: dict[str, Any]) -> dict[str, Any]:
