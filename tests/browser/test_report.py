@@ -113,12 +113,40 @@ def test_the_term_sorts_filters_and_leads_to_each_set_and_its_feedback(page, tmp
     assert_accessible(page)
     names = page.locator("#students tbody tr:visible th")
     page.fill("#filter", "behind")
-    assert [x.split()[-1] for x in names.all_inner_texts()] == ["bo", "s0", "s1", "s2", "s3", "s4"]
+    assert [x.split()[-1] for x in names.all_text_contents()] == [
+        "bo",
+        "s0",
+        "s1",
+        "s2",
+        "s3",
+        "s4",
+    ]
     page.fill("#filter", "")
     page.get_by_role("button", name="quiz #2").dblclick()
-    assert names.first.inner_text() == "cy #1?"
+    assert names.first.text_content() == "cy #1?"
     page.locator("#students a").nth(1).click()
     assert page.inner_text(".total").startswith("2 / 5")
     page.go_back()
     page.locator("#sets a").last.click()
     page.wait_for_url("**/quiz%20%232/index.html")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_long_term_draws_only_rows_in_sight_but_reaches_them_all(page, tmp_path, width):
+    course = Course(tmp_path)
+    enrol(course, **{f"s{n:03}": f"Student {n}" for n in range(200)})
+    for name in ("quiz", "a_set_with_a_long_name"):
+        publish(course, record(course, result("s199"), assignment=replace(quiz(), name=name)))
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((course.term_reports / "index.html").as_uri())
+    link, heading = page.locator("#students a").last, page.locator("#students button").last
+    assert not link.evaluate("x => x.checkVisibility({contentVisibilityAuto: true})")
+    assert page.evaluate("find('Student 150')")
+    heading.press("Tab")
+    page.keyboard.press("Tab")
+    expect(link).to_be_focused()
+    link.evaluate("x => x.parentElement.scrollIntoView(false)")
+    for part in link, heading, page.locator("#students tbody th").last:
+        expect(part).to_be_in_viewport(ratio=0.9)
+    cell, above = (each.locator("..").bounding_box() for each in (link, heading))
+    assert (cell["x"], cell["width"]) == (above["x"], above["width"])
