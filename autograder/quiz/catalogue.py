@@ -49,7 +49,11 @@ _TO_FILL: dict[int, tuple[Kind, Table]] = {
     ),
     6: (
         priors.next_from_two_rates,
-        (_BAYES, ("{H}", "", 0, "", 2), ("The other rate", "", 1, "", "")),
+        (
+            ("", "Prior", "Likelihood of the results, in that order", *_BAYES[3:]),
+            ("{H}", "", 0, "", 2),
+            ("The other rate", "", 1, "", ""),
+        ),
     ),
 }
 # None needs a logarithm or a bell curve's height, which a pocket calculator may not give.

@@ -60,9 +60,11 @@ def choose(
     chosen: list[Item] = []
     left = SHORTEST + (minutes - SHORTEST) * _PACE
 
-    def preference(item: Item) -> tuple[float, bool, int]:
-        on_its_chapter = sum(each.minutes for each in chosen if each.chapter == item.chapter)
-        return max(item.minutes - left, 0), _is_known(item, seen), on_its_chapter
+    def preference(item: Item) -> tuple[float, bool, int, int]:
+        overrun = max(item.minutes - left, 0)
+        on_its_chapter = [each for each in chosen if each.chapter == item.chapter]
+        alike = [each.style for each in on_its_chapter].count(item.style)
+        return overrun, _is_known(item, seen), alike, sum(each.minutes for each in on_its_chapter)
 
     def take(items: list[Item]) -> int:
         chosen.append(best := min(items, key=preference))

@@ -29,6 +29,15 @@ class Question:
     def points(self) -> int:
         return sum(mark.points for mark in self.marks)
 
+    @property
+    def request(self) -> str:
+        """What a problem asks for. One that practice sets as a tree may be a table here."""
+        assert isinstance(self.drawn, Problem)
+        if not self.item.table:
+            return self.drawn.question
+        table = f"the table for {self.drawn.tree_root}"
+        return self.drawn.question.replace("the tree with counts", table)
+
 
 def papers(plan: Plan, secret: str) -> dict[str, list[Question]]:
     """The questions of each version, by its letter."""

@@ -82,6 +82,12 @@ def test_every_paper_has_each_style_and_fits_its_time(chapters, minutes):
     assert 0.7 * minutes <= sum(item.minutes for item in chosen) <= minutes + 1
 
 
+def test_an_exams_written_questions_are_on_different_chapters():
+    chosen = [slot.item for slot in choose(CHAPTERS, 90, "secret", ())]
+    written = Counter((item.style, item.chapter) for item in chosen if not item.kind)
+    assert set(written.values()) == {1}
+
+
 def test_the_name_and_the_secret_fix_the_papers(course):
     quiz("q")
     first = made(course)
