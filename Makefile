@@ -5,7 +5,7 @@ READY := .venv/.installed
 # Without cached bytecode, every process that grading starts would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo lab quick test lint chapters benchmark pyodide
+.PHONY: demo lab quick test lint chapters benchmark pyodide constraints
 
 demo: $(READY)
 	$(BIN)/bayes-course demo
@@ -44,8 +44,14 @@ benchmark: pyodide
 pyodide: $(READY)
 	$(BIN)/python -m tests.support.pyodide_copy
 
-$(READY): pyproject.toml
+# Records the installed versions as the tested ones. An Intel Mac needs older releases of three.
+constraints:
+	$(BIN)/pip list --format freeze --exclude-editable --exclude pip --exclude setuptools | sed -E \
+		"s/^(argon2-cffi-bindings|cryptography|nbconvert)==.*/&; sys_platform != 'darwin' or platform_machine != 'x86_64'/" \
+		> constraints.txt
+
+$(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with make PYTHON=...")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -9,11 +9,14 @@ dependencies:
   - chardet>=7,<8
   - click>=8.2
   - cloudpickle
+  - comm>=0.2,<0.3
   - dateparser
   - filelock>=3.13
-  - ipywidgets>=8.1
+  - ipython>=8.20,<10
+  - ipywidgets>=8.1,<8.2
   - jinja2
-  - jupyterlab>=4.2
+  - jupyterlab>=4.2,<5
+  - jupyterlab_widgets>=3.0.11,<3.1
   - markdown-it-py
   - matplotlib-base>=3.9
   - mdit-py-plugins
@@ -32,6 +35,8 @@ dependencies:
   - requests
   - scikit-learn
   - scipy
+  - sqlalchemy>=2,<3
+  - traitlets>=5,<6
   - pip
   # This package, with the sandbox's bindings and the test tools.
   - pip:

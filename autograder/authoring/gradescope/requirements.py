@@ -13,7 +13,7 @@ from autograder.model.packages import STUDENT_PACKAGES
 _FOR_GRADING = """
     cattrs chardet cloudpickle ipython nh3 parso psutil python-dateutil rapidfuzz traitlets
 """
-_FOR_LINUX = ("landlock>=1.0.0.dev5", "pyseccomp")  # not installed on a Mac
+_FOR_LINUX = ("landlock>=1.0.0.dev5,<1.1", "pyseccomp")  # not installed on a Mac
 
 
 def requirements(job: Job, packages: Sequence[str]) -> str:
