@@ -32,6 +32,26 @@ UNUSABLE = """widget => {
   }
   return faults;
 }"""
+# Colab's widget manager (`ClassicComm.send` in googlecolab/colab-cdn-widget-manager) reports "idle"
+# once a message is sent. Here the messages also wait until the drag is over, as for a busy kernel.
+DRAG_ON_COLAB = """async slider => {
+  const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+  const comms = Object.getPrototypeOf(kernel.createComm("unopened")), { send } = comms, queued = [];
+  comms.send = function (...message) {
+    queued.push(() => send.apply(this, message));
+    const future = {}, idle = {header: {msg_type: "status"}, content: {execution_state: "idle"}};
+    queueMicrotask(() => future.onIOPub(idle));
+    return future;
+  };
+  for (let position = slider.max - 10; position <= slider.max; position++) {
+    slider.value = position;
+    slider.dispatchEvent(new Event("input"));
+    await new Promise(resolve => setTimeout(resolve));
+  }
+  comms.send = send;
+  for (const deliver of queued) deliver();
+  return queued.length;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -150,6 +170,14 @@ explore.frequency_tree.draw = draw"""
     expect_values(cell, ["40%", "30%", "5%"])
     expect(slider).to_have_attribute("aria-valuetext", "40%")
     expect(cell.locator("[data-waiting]")).to_have_count(0)
+
+
+def test_on_colab_a_drag_keeps_one_request_in_flight(gallery):
+    cell = gallery("frequency_tree")
+    cell.get_by_role("slider").first.press("ArrowRight")  # its answer follows any for the width
+    expect(cell.get_by_role("status")).to_have_text(words_at(explore.frequency_tree, prior=0.02)[0])
+    assert cell.get_by_role("slider").first.evaluate(DRAG_ON_COLAB) == 1
+    expect(cell.get_by_role("status")).to_contain_text("= 100%")
 
 
 def test_every_widget_is_usable_on_a_phone_and_beside_the_file_browser(notebook):

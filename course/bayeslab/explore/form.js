@@ -4,13 +4,15 @@ const parts = this.parentElement.querySelector(".bayeslab-parts");
 const fields = [...parts.querySelectorAll("[data-name]")];
 const buttons = [...parts.querySelectorAll("button")];
 const PATIENCE_MS = 500;
+const LOST_AFTER_MS = 10_000;
 
 let button = null;
 let changes = {};
 let width = null; // that the picture was last drawn for
 let awaited = null; // the id of the latest request, until it is answered
+let isOutdated = false; // the controls have changed since that request
 let shown = null;
-let timer;
+let timer, lostTimer;
 let typingIn = null;
 
 // Dim a picture that has fallen behind the controls, as when another cell is running.
@@ -20,15 +22,25 @@ function restartTimer() {
   if (awaited) timer = setTimeout(() => form.setAttribute("data-waiting", ""), PATIENCE_MS);
 }
 
+// One request at a time. ipywidgets would see to that, but Colab tells it that a request is done as
+// soon as it is sent, and a drag would queue a picture for every step.
 function send() {
   const wire = form.querySelector(".widget-text input");
   if (!wire) return;
-  const idle = !awaited;
+  isOutdated = Boolean(awaited);
+  if (isOutdated) return;
   awaited = Math.random().toString(36).slice(2);
   width = parts.clientWidth || width;
   wire.value = JSON.stringify({ id: awaited, button, changes, width });
   wire.dispatchEvent(new Event("input", { bubbles: true }));
-  if (idle) restartTimer();
+  if (!form.hasAttribute("data-waiting")) restartTimer();
+  lostTimer = setTimeout(sendNext, LOST_AFTER_MS);
+}
+
+function sendNext() {
+  clearTimeout(lostTimer);
+  awaited = null;
+  if (isOutdated) send();
 }
 
 function fitPicture() {
@@ -58,7 +70,7 @@ function receive() {
   if (!element || element === shown) return;
   shown = element;
   const reply = JSON.parse(element.dataset.reply);
-  if (reply.id === awaited) awaited = null;
+  if (reply.id === awaited) sendNext();
   restartTimer();
   setText(parts.querySelector("[role=status]"), reply.sentence);
   // The reply to an earlier request must not pull a slider from under the hand.

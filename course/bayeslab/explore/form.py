@@ -2,8 +2,8 @@
 
 With a widget for each control, messages overtake one another while the kernel is busy, and the
 two sides end up disagreeing. So the controls are plain HTML, and form.js sends the state of them
-all through one hidden text widget. ipywidgets holds back all but the latest value until the kernel
-is free, so no frames queue up, and the last view drawn is always that of the last state.
+all through one hidden text widget. It holds back all but the latest state until the last request is
+answered, so no frames queue up, and the last view drawn is that of the last state.
 """
 
 import json
