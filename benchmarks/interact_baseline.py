@@ -63,5 +63,5 @@ def pyplot_figure(canvas):
                 axes.plot(*zip(*mark.points, strict=True), linewidth=mark.width * POINTS, **style)
             case Dots():
                 style |= {"markersize": 2 * mark.radius * POINTS, "markeredgewidth": 0}
-                axes.plot(*mark.centres.T, "s" if mark.square else "o", **style)
+                axes.plot(*zip(*mark.centres, strict=True), "s" if mark.square else "o", **style)
     return figure

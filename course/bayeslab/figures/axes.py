@@ -40,10 +40,10 @@ def ruler(canvas: Canvas, x: Scale, y: float, ticks: Mapping[float, str]) -> Non
 
 def pin(canvas: Canvas, centre: Point, colour: str = INK, *, hollow: bool = False) -> None:
     """The dot that marks the present setting, set off from whatever lies under it."""
-    canvas.dots(centre, 6.5, PAPER)
-    canvas.dots(centre, 5, colour)
+    canvas.dots([centre], 6.5, PAPER)
+    canvas.dots([centre], 5, colour)
     if hollow:
-        canvas.dots(centre, 3, PAPER)
+        canvas.dots([centre], 3, PAPER)
 
 
 @dataclass(frozen=True)

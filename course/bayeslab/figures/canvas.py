@@ -1,6 +1,7 @@
 """A picture as a list of marks, measured in screen pixels from its top left corner.
 
-Describing a picture is kept apart from writing it as SVG or painting it as a PNG.
+Describing a picture is kept apart from writing it as SVG or painting it as a PNG. None of it
+uses NumPy, which a student on the course site would have to wait for.
 """
 
 import math
@@ -8,9 +9,6 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from bayeslab.figures.palette import INK, MUTED
 
@@ -55,9 +53,8 @@ class Line(NamedTuple):
     dashed: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Dots:
-    centres: NDArray[np.float64]
+class Dots(NamedTuple):
+    centres: tuple[Point, ...]
     radius: float
     colour: str
     square: bool
@@ -130,9 +127,11 @@ class Canvas:
         if len(points) > 1:
             self.marks.append(Line(points, colour, width, dashed))
 
-    def dots(self, centres: ArrayLike, radius: float, colour: str, *, square: bool = False) -> None:
-        centres = np.asarray(centres, dtype=float).reshape(-1, 2)
-        if len(centres):
+    def dots(
+        self, centres: Iterable[Point], radius: float, colour: str, *, square: bool = False
+    ) -> None:
+        centres = tuple(centres)
+        if centres:
             self.marks.append(Dots(centres, radius, colour, square))
 
     def arrow(self, start: float, end: float, y: float, colour: str, width: float = 3) -> None:

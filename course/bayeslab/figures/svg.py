@@ -4,8 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
-
-import numpy as np
+from itertools import pairwise
 
 from bayeslab.figures.canvas import DASHES, Area, Canvas, Dots, Line, Mark, Point, Text
 from bayeslab.figures.palette import PAPER
@@ -51,7 +50,7 @@ def _element(mark: Mark) -> str:
             )
         case Dots():
             return (
-                f'<path {_rows(mark.centres.tobytes())} stroke="{mark.colour}" '
+                f'<path {_rows(mark.centres)} stroke="{mark.colour}" '
                 f'stroke-width="{2 * mark.radius:.2f}" '
                 f'stroke-linecap="{"square" if mark.square else "round"}"/>'
             )
@@ -62,16 +61,13 @@ def _path(points: Iterable[Point]) -> str:
 
 
 @lru_cache(maxsize=16)
-def _rows(centres: bytes) -> str:
+def _rows(centres: tuple[Point, ...]) -> str:
     """Dots as the ends of very short dashes, so that an evenly spaced row is one short stroke."""
-    points = np.frombuffer(centres).reshape(-1, 2)
-    across, down = np.diff(points, axis=0).T
-    along = (down == 0) & (across > 0)
-    pitch = across[along].min() if along.any() else 1.0
-    starts = np.flatnonzero(np.append(True, ~(along & np.isclose(across, pitch))))
-    lengths = (np.diff(starts, append=len(points)) - 0.5) * pitch
+    steps = [x - left if y == level else 0 for (left, level), (x, y) in pairwise(centres)]
+    pitch = min((step for step in steps if step > 0), default=1)
+    starts = [0, *(place for place, step in enumerate(steps, 1) if abs(step - pitch) > 1e-6)]
     strokes = [
-        f"M{x:.1f},{y:.1f}h{length:.1f}"
-        for (x, y), length in zip(points[starts].tolist(), lengths.tolist(), strict=True)
+        f"{_path([centres[start]])}h{(end - start - 0.5) * pitch:.1f}"
+        for start, end in pairwise([*starts, len(centres)])
     ]
     return f'd="{"".join(strokes)}" stroke-dasharray="0.01 {pitch - 0.01:.3f}"'

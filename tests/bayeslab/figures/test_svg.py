@@ -25,7 +25,7 @@ def test_a_frame_is_small_and_holds_every_label_and_every_dot(explorer):
         assert [text.text for text in root.findall("{*}text")] == [x.text for x in labels(canvas)]
         dots = [mark for mark in canvas.marks if isinstance(mark, Dots)]
         for mark, path in zip(dots, root.findall("{*}path[@stroke-linecap]"), strict=True):
-            assert dots_drawn(path) == pytest.approx(mark.centres, abs=0.1)
+            assert dots_drawn(path) == pytest.approx(np.array(mark.centres), abs=0.1)
 
 
 def test_text_stays_text():

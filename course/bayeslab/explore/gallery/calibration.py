@@ -67,8 +67,8 @@ def calibration(canvas: Canvas, story: Story, measurements: str, weight: float) 
     canvas.line(points, ORANGE, 1.5)
     for point, group in zip(points, members, strict=True):
         radius = 2.5 + 0.42 * float(np.sqrt(group.sum()))
-        canvas.dots(point, radius + 1, PAPER)
-        canvas.dots(point, radius, ORANGE)
+        canvas.dots([point], radius + 1, PAPER)
+        canvas.dots([point], radius, ORANGE)
 
     band = np.sum([doubt <= limit for limit in BANDS.values()], axis=0) - 1
     rows = {name: band == index for index, name in enumerate(BANDS)} | {"All": band >= 0}

@@ -2,15 +2,12 @@ import math
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bayeslab.explore import words
 from bayeslab.explore.controls import TEST_SLIDERS
 from bayeslab.explore.explorer import explorer
 from bayeslab.explore.outcomes import Outcomes, share
 from bayeslab.explore.stories import FIRST_EXAMPLES, Story
-from bayeslab.figures.canvas import Canvas
+from bayeslab.figures.canvas import Canvas, Point
 from bayeslab.figures.palette import BLUE, BLUE_TINT, MUTED, ORANGE, ORANGE_TINT
 
 # The space between blocks, as a share of the distance between icons.
@@ -42,9 +39,9 @@ def icon_array(
     canvas.dots(centres[with_h : with_h + false_alarms], radius * 1.08, BLUE)
     if 0 < with_h <= 2:
         # One or two in ten thousand are hard to find without a ring.
-        turn = np.linspace(0, 2 * np.pi, 33)
+        turn = [math.tau * step / 32 for step in range(33)]
         (x, y), ring = centres[0], canvas.either(8, 4)
-        canvas.line(zip(x + ring * np.cos(turn), y + ring * np.sin(turn), strict=True), ORANGE, 2)
+        canvas.line([(x + ring * math.cos(a), y + ring * math.sin(a)) for a in turn], ORANGE, 2)
     canvas.dots(centres[:misses], radius, ORANGE_TINT, square=True)
     canvas.dots(centres[misses:with_h], radius, ORANGE, square=True)
 
@@ -69,7 +66,7 @@ def icon_array(
         amount = f"{count:,}"
         if too_few and not words.is_whole(outcomes.total * chance):
             amount = f"≈ {amount}" if count else "< 1"
-        canvas.dots((x, y), 5, fill, square=ink == ORANGE)
+        canvas.dots([(x, y)], 5, fill, square=ink == ORANGE)
         canvas.text(x + 13, y, f"{amount} {kind}", ink, bold=True)
         canvas.text(x + 13, y + 17, words.agreeing(amount, result), MUTED)
     if too_few:
@@ -92,7 +89,7 @@ def _misleads(outcomes: Outcomes) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _grid(total: int, left: int, width: int, height: int) -> tuple[NDArray[np.float64], float]:
+def _grid(total: int, left: int, width: int, height: int) -> tuple[tuple[Point, ...], float]:
     """The centre of each icon, and the distance between them: the most that the space allows."""
     blocks, span = total // 100, 10 + GAP
     pitch, across = max(
@@ -102,9 +99,11 @@ def _grid(total: int, left: int, width: int, height: int) -> tuple[NDArray[np.fl
         )
         for across in range(1, blocks + 1)
     )
-    block, place = np.divmod(np.arange(total), 100)
-    block_row, block_column = np.divmod(block, across)
-    row, column = np.divmod(place, 10)
-    x = left + (block_column * span + column + 0.5) * pitch
-    y = TOP + (block_row * span + row + 0.5) * pitch
-    return np.column_stack([x, y]), pitch
+    corners = [(span * (block % across), span * (block // across)) for block in range(blocks)]
+    centres = tuple(
+        (left + (x + column + 0.5) * pitch, TOP + (y + row + 0.5) * pitch)
+        for x, y in corners
+        for row in range(10)
+        for column in range(10)
+    )
+    return centres, pitch

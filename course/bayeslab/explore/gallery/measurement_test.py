@@ -52,8 +52,8 @@ def measurement_test(
     ):
         radii = np.sort(half["mean radius"][group])
         centres, positive = _stack(radii, scale, floor), radii > threshold
-        canvas.dots(centres[~positive], dot, tint, square=solid == ORANGE)
-        canvas.dots(centres[positive], dot, solid, square=solid == ORANGE)
+        canvas.dots(map(tuple, centres[~positive]), dot, tint, square=solid == ORANGE)
+        canvas.dots(map(tuple, centres[positive]), dot, solid, square=solid == ORANGE)
         rates.append(float(positive.mean()))
         x, y = canvas.either(
             (556, floor - 26), (canvas.left + (len(rates) - 1) * canvas.width / 2, 272)

@@ -1,5 +1,3 @@
-import numpy as np
-
 from bayeslab.explore import words
 from bayeslab.explore.controls import TEST_SLIDERS
 from bayeslab.explore.explorer import explorer
@@ -10,7 +8,7 @@ from bayeslab.figures.canvas import Canvas
 from bayeslab.figures.palette import MUTED, ORANGE
 
 # Closest at both ends, where the curve turns most sharply.
-PRIORS = (1 / (1 + np.logspace(7, -7, 113))).tolist()
+PRIORS = [1 / (1 + 10 ** (-eighths / 8)) for eighths in range(-56, 57)]
 RARE_TICKS = {1e-5: "1 in 100,000", 1e-4: "", 1e-3: "1 in 1,000", 0.01: "", 0.1: "1 in 10", 1: "1"}
 
 
