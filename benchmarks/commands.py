@@ -95,7 +95,7 @@ def the_term(course):
 
     def write():
         (course.term_reports / "grades.csv").write_bytes(term_csv(sets))
-        (course.term_reports / "index.html").write_bytes(term_page(None, sets, ["ps1"]))
+        (course.term_reports / "index.html").write_bytes(term_page(None, sets))
 
     yield f"the term's report of {SETS_IN_A_TERM} sets, alone", seconds(write)
 
