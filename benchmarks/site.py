@@ -2,16 +2,17 @@
 
     make pyodide && python -m benchmarks.site [RUNS]
 
-Each run is a first visit in a new Chromium profile, then a second after restarting the browser.
-Times are from the request for the page. The site and Pyodide are served compressed from this
-machine, so they leave out the network: at 50 Mbit/s, 6 MB take a second.
+Each run is a first visit in a new Chromium profile, a second after restarting the browser, and then
+the next page. Times are from the request for the page. The site and Pyodide are served compressed
+from this machine: at full speed, and once at 10 Mbit/s with no latency.
 """
 
 import json
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -19,15 +20,16 @@ from statistics import median
 import nbformat
 from playwright.sync_api import sync_playwright
 
-from autograder.workflows.init import init
 from autograder.workflows.site import site
 from benchmarks.timing import table, timed
+from tests.support.courses import new_course
 from tests.support.jupyterlab import find_chromium
 from tests.support.web_host import web_host
 
 MOVES = 21
 REST_MS = 200
 PATIENCE_MS = 300_000
+SLOW_MBIT_S = 10
 
 BARE_CELLS = (
     "%pip install -q ipywidgets",
@@ -53,6 +55,7 @@ TIME_NEXT_MOVE = """answer => {
 @dataclass(frozen=True)
 class Notebook:
     address: str
+    next_address: str
     has_text: str  # in JavaScript
     is_live: str
     widget: str  # a selector for what holds the slider
@@ -61,6 +64,7 @@ class Notebook:
 
 OURS = Notebook(
     "ours/course/01_bayes_theorem.html",
+    "ours/course/02_odds_form.html",
     "performance.getEntriesByName('first-contentful-paint').length",
     """document.querySelector('#status').dataset.state === 'ready'
         && frames[0].document.querySelector('.bayeslab-picture svg')""",
@@ -69,6 +73,7 @@ OURS = Notebook(
 )
 BARE = Notebook(
     "bare/notebooks/index.html?path=slider.ipynb",
+    "bare/notebooks/index.html?path=next.ipynb",
     "document.querySelector('.jp-RenderedMarkdown h1')",
     # It is run the moment that it can be, sooner than a person would.
     """jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status === 'idle'
@@ -76,6 +81,11 @@ BARE = Notebook(
         && document.querySelector('[role=slider]')""",
     ".widget-vbox",
     ".answer",
+)
+PS1 = replace(
+    OURS,
+    address="ours/course/ps1/ps1.html",
+    is_live="document.querySelector('#status').dataset.state === 'ready'",
 )
 
 
@@ -88,7 +98,8 @@ def build_bare(folder, output):
     kernel = {"name": "python", "display_name": "Python (Pyodide)"}
     (folder / "files").mkdir(parents=True)
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    nbformat.write(notebook, folder / "files/slider.ipynb")
+    for name in ("slider", "next"):
+        nbformat.write(notebook, folder / f"files/{name}.ipynb")
     wheels = [f"{name}=={version(name)}" for name in ("comm", "ipywidgets", "jupyterlab_widgets")]
     download = [sys.executable, "-m", "pip", "download", "--no-deps", "--dest", folder / "pypi"]
     subprocess.run([*download, *wheels], check=True, capture_output=True)
@@ -102,22 +113,27 @@ def build_bare(folder, output):
     timed(folder, "jupyter-lite", "build", "--output-dir", output)
 
 
-def visit(tool, host, profile, notebook):
-    """Seconds to text and to a live slider, milliseconds for a move, and megabytes fetched."""
+@contextmanager
+def browser_page(tool, host, profile):
     with tool.chromium.launch_persistent_context(
         profile, executable_path=find_chromium(), args=[host.trusting_flag], proxy=host.proxy
     ) as browser:
-        page, before = browser.pages[0], host.bytes_sent
+        page = browser.pages[0]
         page.set_default_timeout(PATIENCE_MS)
         page.wait_for_timeout(1000)  # the browser's own start is not the page's
-        page.goto(host.url + notebook.address, wait_until="commit")
-        text, live = (
-            page.wait_for_function(f"() => ({state}) && performance.now()", polling=25).json_value()
-            for state in (notebook.has_text, notebook.is_live)
-        )
-        page.wait_for_timeout(1000)
-        megabytes = (host.bytes_sent - before) / 1e6
-        return text / 1000, live / 1000, time_slider(page.frames[-1], notebook), megabytes
+        yield page
+
+
+def visit(page, host, notebook):
+    """Seconds to text and to a live page, and megabytes fetched."""
+    before = host.bytes_sent
+    page.goto(host.url + notebook.address, wait_until="commit")
+    text, live = (
+        page.wait_for_function(f"() => ({state}) && performance.now()", polling=25).json_value()
+        for state in (notebook.has_text, notebook.is_live)
+    )
+    page.wait_for_timeout(1500)  # for what the page still fetches or stores
+    return text / 1000, live / 1000, (host.bytes_sent - before) / 1e6
 
 
 def time_slider(frame, notebook):
@@ -133,39 +149,74 @@ def time_slider(frame, notebook):
     return median(times)
 
 
-def measure(tool, host, notebook, runs):
-    """The median of each figure, in the order of the table."""
-    figures = []
-    for _ in range(runs):
-        with tempfile.TemporaryDirectory() as profile:
-            text, first, _, megabytes = visit(tool, host, profile, notebook)
-            _, second, move, _ = visit(tool, host, profile, notebook)
-        figures.append((text, first, second, move, megabytes))
-    return map(median, zip(*figures, strict=True))
+def sitting(tool, host, notebook, with_slider):
+    """One run's figures, by their row in the table."""
+    with tempfile.TemporaryDirectory() as profile:
+        with browser_page(tool, host, profile) as page:
+            text, first, megabytes = visit(page, host, notebook)
+        with browser_page(tool, host, profile) as page:
+            _, second, _ = visit(page, host, notebook)
+            moves = {"move": time_slider(page.frames[-1], notebook)} if with_slider else {}
+            _, later, _ = visit(page, host, replace(notebook, address=notebook.next_address))
+    return {"text": text, "first": first, "second": second, "next": later, "MB": megabytes} | moves
 
 
-def main(runs=3):
+def other_ways_in(tool, host):
+    """First visits to ps1, and to chapter 1 once the front page has prepared Python."""
+    with tempfile.TemporaryDirectory() as profile, browser_page(tool, host, profile) as page:
+        _, ps1, megabytes = visit(page, host, PS1)
+    with tempfile.TemporaryDirectory() as profile, browser_page(tool, host, profile) as page:
+        with page.expect_worker() as started:
+            page.goto(f"{host.url}ours/")
+        with started.value.expect_event("close", timeout=PATIENCE_MS):
+            pass
+        front = page.evaluate("performance.now()") / 1000
+        _, chosen, _ = visit(page, host, OURS)
+    return {"ps1": ps1, "ps1 MB": megabytes, "front": front, "chosen": chosen}
+
+
+def measure(tool, host, runs):
+    """The median figures of the site and of bare JupyterLite, which take turns."""
+    turns = [[sitting(tool, host, each, run == 0) for each in (OURS, BARE)] for run in range(runs)]
+    ours, bare = (
+        {row: median(run[row] for run in side if row in run) for row in side[0]}
+        for side in zip(*turns, strict=True)
+    )
+    return ours | other_ways_in(tool, host), bare
+
+
+def show(heading, ours, bare):
+    rows = (  # with the figure of ours, and that of bare JupyterLite to set beside it
+        ("Chapter 1: text on screen, first visit", "text", "text", "s"),
+        ("Chapter 1: live, first visit", "first", "first", "s"),
+        ("Chapter 1: live, first visit, after the front page", "chosen", "first", "s"),
+        ("Chapter 1: live, second visit", "second", "second", "s"),
+        ("The next page: live", "next", "next", "s"),
+        ("ps1: live, first visit", "ps1", "first", "s"),
+        ("Slider to screen", "move", "move", "ms"),
+        ("Chapter 1: fetched on a first visit", "MB", "MB", "MB"),
+        ("ps1: fetched on a first visit", "ps1 MB", "MB", "MB"),
+    )
+    table(
+        (heading, "The site", "Bare JupyterLite, one slider", "Ratio"),
+        *(
+            (label, f"{ours[a]:.1f} {unit}", f"{bare[b]:.1f} {unit}", f"{bare[b] / ours[a]:.1f}×")
+            for label, a, b, unit in rows
+        ),
+        ("The front page prepares Python in", f"{ours['front']:.1f} s", "", ""),
+    )
+
+
+def main(runs=2):
     with tempfile.TemporaryDirectory() as name, sync_playwright() as tool:
         folder = Path(name)
-        site(init(folder / "course"), folder / "www/ours")
+        site(new_course(folder / "course", keep=["ps1"]), folder / "www/ours")
         build_bare(folder / "lite", folder / "www/bare")
         with web_host(folder / "www") as host:
             host.compress_in_advance()
-            ours, bare = (list(measure(tool, host, each, runs)) for each in (OURS, BARE))
-    rows = (
-        ("Text on screen, first visit", "{:.1f} s", "2 s"),
-        ("Live, first visit", "{:.1f} s", "10 s"),
-        ("Live, second visit", "{:.1f} s", "5 s"),
-        ("Slider to screen", "{:.0f} ms", "33 ms"),
-        ("Fetched on a first visit", "{:.1f} MB", ""),
-    )
-    table(
-        ("In the browser", "Chapter 1", "Bare JupyterLite, one slider", "Target"),
-        *(
-            (label, form.format(one), form.format(other), target)
-            for (label, form, target), one, other in zip(rows, ours, bare, strict=True)
-        ),
-    )
+            show("With no network", *measure(tool, host, runs))
+            host.megabits_per_s = SLOW_MBIT_S
+            show(f"At {SLOW_MBIT_S} Mbit/s", *measure(tool, host, 1))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import gzip
 import mimetypes
 import ssl
 import threading
+import time
 from base64 import b64encode
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -24,6 +25,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 from tests.support.pyodide_copy import COPY
 
 CDN = urlsplit(PYODIDE_CDN_URL)
+PIECE = 128_000  # bytes
 
 
 class WebHost(ThreadingHTTPServer):
@@ -35,6 +37,8 @@ class WebHost(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/"
         self.bytes_sent = 0
         self.cdn_is_up = True
+        self.megabits_per_s = None  # of one line, which every connection shares
+        self._line, self._line_is_free_at = threading.Lock(), 0
         self._certificate = trustme.CA().issue_cert(CDN.hostname)
         self.tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         self._certificate.configure_cert(self.tls)
@@ -57,6 +61,16 @@ class WebHost(ThreadingHTTPServer):
             if path.is_file():
                 _compressed(path.read_bytes())
 
+    def send(self, body, stream):
+        for start in range(0, len(body), PIECE):
+            piece = body[start : start + PIECE]
+            with self._line:
+                self.bytes_sent += len(piece)
+                seconds = 8e-6 * len(piece) / self.megabits_per_s if self.megabits_per_s else 0
+                due = self._line_is_free_at = max(self._line_is_free_at, time.monotonic()) + seconds
+            time.sleep(max(0, due - time.monotonic()))
+            stream.write(piece)
+
     def handle_error(self, request, client_address):
         """A page that closes drops its connections."""
 
@@ -64,7 +78,7 @@ class WebHost(ThreadingHTTPServer):
 @contextmanager
 def web_host(root):
     with WebHost(root) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
+        threading.Thread(target=host.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield host
         finally:
@@ -104,8 +118,7 @@ class _Request(BaseHTTPRequestHandler):
         self.send_header("Cache-Control", f"max-age={31_536_000 if self.is_cdn else 600}")
         self.send_header("Access-Control-Allow-Origin", "*")
         self.end_headers()
-        self.wfile.write(body)
-        self.server.bytes_sent += len(body)
+        self.server.send(body, self.wfile)
 
     def log_message(self, *_):
         pass
