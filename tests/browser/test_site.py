@@ -6,6 +6,7 @@ import re
 import zipfile
 
 import pytest
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 from playwright.sync_api import expect
 
 from autograder.authoring.site.folder import write_site
@@ -25,6 +26,10 @@ from tests.support.web_host import web_host
 ANSWER, LATER_ANSWER = "p_flagged = 0.021  # mine", "p_flagged = 0.0209  # later"
 FIRST_BLANK = "# Define p_flagged and"
 FILL_STORAGE = "() => { IDBObjectStore.prototype.put = function () { this.transaction.abort() } }"
+IPHONE = {
+    "user_agent": "Mozilla/5.0 (iPhone; CPU iPhone OS 18_4 like Mac OS X) Safari/604.1",
+    "has_touch": True,
+}
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +46,9 @@ def host(course):
 
 
 @pytest.fixture
-def context(browser, host):
-    with browser.new_context(proxy=host.proxy, ignore_https_errors=True) as context:
+def context(browser, host, request):
+    device = getattr(request, "param", {})
+    with browser.new_context(proxy=host.proxy, ignore_https_errors=True, **device) as context:
         context.set_default_timeout(PATIENCE_S * 1000)
         yield context
 
@@ -78,8 +84,13 @@ def visit(context, url):
 
 def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host, context):
     needs_python()
-    student = visit(context, f"{host.url}term 1/bayes/")
+    student = SitePage(context.new_page())
     page, notebook = student.page, student.notebook
+    with page.expect_worker() as python:
+        page.goto(f"{host.url}term 1/bayes/")
+    with python.value.expect_event("close", timeout=PATIENCE_S * 1000):
+        pass
+    assert page.evaluate("async url => (await caches.match(url)).ok", f"{PYODIDE_CDN_URL}/")
     page.get_by_role("link", name="Chapter 6").click()
     page.locator("#reading").get_by_text("Check your prediction").first.click()
     student.expect_status("Ready")
@@ -149,17 +160,36 @@ def test_from_the_front_page_through_a_chapter_and_a_set_to_a_grade(course, host
     assert (float(grades(course)["ada"]["score"]), grades(course)["ada"]["notes"]) == (FULL, "")
 
 
-def test_a_loop_that_clears_its_output_shows_its_end_and_can_be_stopped(host, context):
+def test_a_failing_set_up_numpy_on_demand_and_a_loop_that_clears_its_output(course, host, context):
     needs_python()
-    student = visit(context, f"{host.url}term 1/bayes/course/ps1/ps1.html")
-    student.expect_status("Ready")
+    # Packed, as a set's is. Nothing has loaded `parso`, one of Pyodide's packages.
+    set_up = "import parso\\nif 'mended' not in globals(): 1 / 0"
+    failing = json.dumps(f'exec("{set_up}")\nfrom bayeslab.checks import unpack')[1:-1].encode()
+    deploy(
+        course, "failing", lambda each: each.replace(b"from bayeslab.checks import unpack", failing)
+    )
+    student = visit(context, f"{host.url}failing/course/ps1/ps1.html")
+    expect(student.notices).to_contain_text("ZeroDivisionError")
+    assert host.bytes_sent < 12.7e6  # what bare JupyterLite fetches
 
     def run(code, instead_of):
         student.write(f"from IPython.display import clear_output  # mine\n{code}", instead_of)
         student.page.keyboard.press("ControlOrMeta+Enter")
         return student.cell("# mine").locator(".jp-OutputArea").first
 
-    output = run("for i in range(20_000): clear_output(); print(i)\ni + 1", FIRST_BLANK)
+    expect(run("mended = 6 * 7; mended", FIRST_BLANK)).to_contain_text("42")
+    chapter_1 = "icon_array", "frequency_tree", "unit_square", "posterior_curve"
+    load = f"import sys, bayeslab\n[getattr(bayeslab.explore, name) for name in {chapter_1}]"
+    expect(run(f"{load}\nprint('NumPy:', 'numpy' in sys.modules)", "# mine")).to_have_text(
+        "NumPy: False"
+    )
+    expect(student.notices).to_be_empty()
+    context.route("**/numpy-*", lambda route: route.abort(), times=1)
+    expect(run("bayeslab.explore.population()", "# mine")).to_contain_text("could not be fetched")
+    expect(run("bayeslab.explore.population()", "# mine")).to_contain_text("simulated people,")
+    expect(run("import numpy\nprint(numpy.linalg.det([[25]]) > 0)", "# mine")).to_have_text("True")
+
+    output = run("for i in range(20_000): clear_output(); print(i)\ni + 1", "# mine")
     expect(output).to_have_text(re.compile(r"^\s*19999\s*\[\d+\]:20000\s*$"))
     # In effect endless, but each ends by itself if the test fails.
     loop = "import time\nend = time.time() + 300\nwhile time.time() < end:"
@@ -177,6 +207,7 @@ def test_work_is_not_lost(course, host, context):
     address = f"{host.url}other/course/ps1/ps1.html"
     first = visit(context, address)
     expect(first.notices).to_contain_text("Python could not be loaded")
+    expect(first.notices).not_to_contain_text("iOS")
     first.write(ANSWER, instead_of=FIRST_BLANK)
     expect(first.page.locator("#saved")).to_have_text("Saved in this browser")
 
@@ -320,6 +351,7 @@ def test_a_set_is_reissued_and_then_withdrawn(tmp_path, course, host, context):
 
 
 def test_a_new_version_keeps_what_the_student_wrote_and_nothing_else(host, context):
+    host.cdn_is_up = False
     page = visit(context, f"{host.url}term 1/bayes/").page
 
     def notebook(*cells, stamp=None):
@@ -365,7 +397,8 @@ def test_a_new_version_keeps_what_the_student_wrote_and_nothing_else(host, conte
     assert problem_set == ["new", "1st", "2nd", "3rd", "notes"]
 
 
-def test_on_a_phone_the_guide_is_in_view_and_a_bayes_table_fits(host, context):
+@pytest.mark.parametrize("context", [IPHONE], indirect=True, ids=["iPhone"])
+def test_on_a_phone_the_guide_is_in_view_a_table_fits_and_ios_is_named(host, context):
     host.cdn_is_up = False
     page = visit(context, f"{host.url}term 1/bayes/").page
     page.set_viewport_size({"width": 390, "height": 700})
@@ -377,6 +410,7 @@ def test_on_a_phone_the_guide_is_in_view_and_a_bayes_table_fits(host, context):
     table = page.locator("#reading table", has_text="Prior × likelihood").first
     expect(table).to_be_visible()
     assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+    expect(page.locator("#notices")).to_contain_text("update iOS")
 
 
 def test_a_chapter_can_be_read_without_jupyter_and_is_never_stale(course, host, context):

@@ -17,7 +17,7 @@ from autograder.authoring.generate import give_ids
 from autograder.authoring.library import LIBRARY_ZIP
 from autograder.authoring.site.editions import known_stamps
 from autograder.authoring.site.reading import Reading, prose, reading
-from autograder.authoring.site.runtime import runtime
+from autograder.authoring.site.runtime import Runtime, runtime
 from autograder.common.files import Files, files_in, inside, zipped
 from autograder.common.times import format_time
 from autograder.common.words import counted
@@ -85,10 +85,9 @@ def site_files(
         "facts": repr([title, [(page.path, page.due, page.editions) for page in pages]]).encode()
     }
     version = _version(files | files_in(_HERE / "templates") | facts)
-    render = partial(_render, files, title=title, version=version)
+    render = partial(_render, files, title=title, version=version, lite=lite)
     for page in pages:
-        supplies = _supplies(page.assignment)
-        render(page.name, "notebook.html", page=page, app=app, lite=lite, supplies=supplies)
+        render(page.name, "notebook.html", page.assignment, page=page, app=app)
     if guide := prose(handout.get("README.md", b"").decode("utf-8-sig")):
         render("course/README.html", "guide.html", guide=guide)
     render("index.html", "index.html", pages=pages, has_guide=bool(guide))
@@ -111,7 +110,9 @@ def _supplies(assignment: str) -> str:
     return str(PurePosixPath("supplies", assignment, "files.zip"))
 
 
-def _render(files: Files, name: str, template: str, **values: Any) -> None:
+def _render(
+    files: Files, name: str, template: str, assignment: str = "", *, lite: Runtime, **values: Any
+) -> None:
     root = "../" * name.count("/") or "./"
 
     def url(target: str) -> str:
@@ -119,6 +120,16 @@ def _render(files: Files, name: str, template: str, **values: Any) -> None:
         return f"{root}{quote(target)}?v={_version({target: files[target]})}"
 
     scripts = {path.stem: url(f"static/{path.name}") for path in sorted(_HERE.glob("static/*.js"))}
+    python = {  # what python.js loads
+        "pyodide": f"{lite.pyodide_url}/",
+        "python": scripts["python"],
+        "sitecustomize": url("static/sitecustomize.py"),
+        "startup": url("static/startup.py"),
+        "packages": url("packages.zip"),
+        "library": url(LIBRARY_ZIP),
+        "supplies": url(_supplies(assignment)),
+    }
+    values |= {"lite": lite, "python": python}
     page = _TEMPLATES.get_template(template).render(values, root=root, url=url, scripts=scripts)
     files[name] = page.encode()
 

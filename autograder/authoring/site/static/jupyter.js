@@ -14,8 +14,8 @@ const REASONS_TO_CHECK = {
 const loaded = (element) => new Promise((onload, onerror) => Object.assign(element, { onload, onerror }));
 
 // Events: "changed" when the notebook is, "status" when Python's is, "interrupt" when the student
-// asks for one, "run" when a cell is, "checked" when a mark is cleared, "restarting", and
-// "failed" if Python cannot be loaded.
+// asks for one, "run" when a cell is, "checked" when a mark is cleared, "restarting",
+// "setUpFailed", with the error as its detail, and "failed" if Python cannot be loaded.
 export class Jupyter extends EventTarget {
   frame = Object.assign(document.createElement("iframe"), { title: "Notebook", className: "unseen" });
   hasRun = new Set(); // the ids of the cells that this Python has been given
@@ -82,6 +82,12 @@ export class Jupyter extends EventTarget {
     node.prepend(mark);
   }
 
+  // Until this, the cells are not laid out, which Jupyter would have done again for each output.
+  reveal() {
+    this.frame.contentDocument.body.classList.remove("unseen");
+    this.frame.classList.remove("unseen");
+  }
+
   close() {
     this.#worker.terminate();
     this.frame.remove();
@@ -146,7 +152,11 @@ export class Jupyter extends EventTarget {
     this.#isSetUp = true;
     for (const { model } of this.#panel.content.widgets.filter((cell) => isSetUp(cell.model))) {
       const request = { code: model.sharedModel.getSource(), silent: true, stop_on_error: false };
-      this.#panel.sessionContext.session.kernel.requestExecute(request);
+      this.#panel.sessionContext.session.kernel.requestExecute(request).onReply = ({ content }) => {
+        if (!content.failure) return;
+        this.#isSetUp = false; // to be tried again, as it may have needed the network
+        this.#tell("setUpFailed", content.failure);
+      };
     }
   }
 
@@ -225,8 +235,8 @@ export class Jupyter extends EventTarget {
     }
   }
 
-  #tell(name) {
-    this.dispatchEvent(new Event(name));
+  #tell(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
   }
 }
 

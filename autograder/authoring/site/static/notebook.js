@@ -9,6 +9,8 @@ import { Work } from "work";
 
 const BUSY_AFTER_MS = 1000;
 const SLOW_AFTER_MS = 60_000;
+// Some releases of iOS 18 crash Python (WebKit bug 293113). An iPad calls itself a Mac, but has touch.
+const IS_IOS = /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 0;
 
 const $ = (id) => document.getElementById(id);
 
@@ -26,7 +28,7 @@ function setStatus(state, text) {
   clearTimeout(slowTimer);
   dismiss("slow");
   if (state === "loading") {
-    const text = "Python is slow to load. The first visit fetches about 20 MB.";
+    const text = `Python is slow to load. The first visit fetches about 12 MB. ${IS_IOS ? "If it never starts, update iOS or iPadOS in Settings." : ""}`;
     slowTimer = setTimeout(() => notice("slow", text, RELOAD), SLOW_AFTER_MS);
   }
 }
@@ -34,7 +36,8 @@ function setStatus(state, text) {
 function fail(error) {
   if (error) console.error(error);
   setStatus("off", "Python did not start");
-  notice("failed", "Python could not be loaded. Check your connection. You can still type and download.", RELOAD);
+  const advice = IS_IOS ? "Check your connection, and update iOS or iPadOS in Settings." : "Check your connection.";
+  notice("failed", `Python could not be loaded. ${advice} You can still type and download.`, RELOAD);
 }
 
 function showSaved() {
@@ -45,7 +48,7 @@ function startJupyter() {
   jupyter?.close();
   clearTimeout(busyTimer);
   const own = (jupyter = new Jupyter(config));
-  const on = (event, action) => own.addEventListener(event, () => own === jupyter && action());
+  const on = (event, action) => own.addEventListener(event, ({ detail }) => own === jupyter && action(detail));
   on("changed", () => work.change(own.notebook));
   on("status", watchPython);
   on("interrupt", () => own.status === "busy" && stop());
@@ -54,7 +57,10 @@ function startJupyter() {
     await own.pythonReady();
     if (own === jupyter) setStatus("ready", "Ready");
   });
-  on("run", () => dismiss("stopped"));
+  on("run", () => dismiss("stopped", "setUp"));
+  on("setUpFailed", (error) =>
+    notice("setUp", `The set-up of this notebook failed, so its figures and checks may be missing. If that lasts, tell your instructor this: ${error}`),
+  );
   on("failed", fail);
   setStatus("loading", "Starting Python…");
 }
@@ -63,7 +69,7 @@ function startJupyter() {
 async function showNotebook() {
   const own = jupyter;
   showSaved();
-  dismiss("stopped", "reissued", "changed", "unrun");
+  dismiss("stopped", "setUp", "reissued", "changed", "unrun");
   if (work.isReissued && !config.isChapter) offerNewVersion();
   // A blank set would look as if the student's answers were lost.
   $("reading").hidden = Boolean(work.copy) && !config.isChapter;
@@ -129,6 +135,7 @@ function offerToRun(own) {
 // Puts the live notebook in the place of the plain text, at the line that the student has reached.
 function reveal() {
   const reading = $("reading");
+  jupyter.reveal();
   if (!reading.hidden) {
     const { top, height } = reading.getBoundingClientRect();
     const [plain, live] = [[...reading.children], jupyter.cells];
@@ -143,7 +150,6 @@ function reveal() {
       jupyter.scroller.scrollTop += to.top + share * to.height - height / 2;
     }
   }
-  jupyter.frame.classList.remove("unseen");
   if (document.activeElement === reading) jupyter.frame.focus();
   reading.hidden = true;
 }

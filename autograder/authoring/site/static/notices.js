@@ -2,7 +2,7 @@
 // keeps most of a phone's screen.
 import { button, make } from "elements";
 
-const MOST_URGENT_FIRST = ["elsewhere", "unsaved", "stopped", "reissued", "changed", "passing", "failed", "slow", "unrun"];
+const MOST_URGENT_FIRST = ["elsewhere", "unsaved", "stopped", "setUp", "reissued", "changed", "passing", "failed", "slow", "unrun"];
 const notices = new Map();
 
 function showFirst() {

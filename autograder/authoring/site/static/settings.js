@@ -36,10 +36,16 @@ export const settings = ({ urls, extensions }) => ({
     "@jupyter-notebook/notebook-extension:tab-icon",
     "@jupyter-notebook/notebook-extension:trusted",
     "@jupyterlite/apputils-extension:kernel-status",
-    "@jupyterlab/cell-toolbar-extension",
-    "@jupyterlab/console-extension",
-    "@jupyterlab/help-extension",
+    "@jupyter-notebook/help-extension",
+    // Each plugin has a schema for its settings, which is compiled at every start.
+    ...["cell-toolbar", "celltags", "console", "fileeditor", "help", "logconsole", "lsp", "metadataform"].map(
+      (name) => `@jupyterlab/${name}-extension`,
+    ),
+    "@jupyterlab/notebook-extension:language-server",
+    "@jupyterlab/notebook-extension:update-raw-mimetype",
     "@jupyterlab/tooltip-extension:consoles",
+    "@jupyterlab/tooltip-extension:files",
+    "@jupyterlite/application-extension:lsp-connection-manager",
   ],
   litePluginSettings: {
     "@jupyterlite/pyodide-kernel-extension:kernel": {

@@ -5,11 +5,14 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import sitecustomize
-from pyodide.ffi import to_js
+from pyodide.ffi import JsException, to_js
 from pyodide_js import loadPackagesFromImports
 
 MAX_WRITES = 4_000  # from one cell; `print` makes two
@@ -19,6 +22,7 @@ WRITES_PER_FRAME = 50  # so ten frames a second
 BACKLOG_S = 1
 PROMPT_UPDATES = 500  # to widgets, from one cell
 UPDATE_PAUSE_S = 0.02
+NO_NUMPY = "NumPy could not be fetched. Check your connection, and run this cell again."
 
 
 class OutputLimit:
@@ -101,18 +105,60 @@ class OutputLimit:
         send(*arguments, **options)
 
 
+class NumpyOnDemand:
+    """Python's last resort for an import. NumPy is half as large again as all the rest, and only
+    some explorers and checks need it, so it is fetched when one of them asks."""
+
+    def __init__(self, install: Callable[[], None]) -> None:
+        self._install = install
+
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        if name != "numpy":
+            return None
+        try:
+            self._install()
+        except JsException:
+            raise ImportError(NO_NUMPY) from None
+        PathFinder.invalidate_caches()
+        return PathFinder.find_spec(name)
+
+
 def no_input(prompt: object = "") -> str:
     raise RuntimeError("input() does not work on this site. Write the value in the code.")
 
 
-async def start(keep_bytecode: Callable[[Any], None]) -> None:
-    def save_bytecode(_: Any) -> None:
-        if bytecode := sitecustomize.new_bytecode():
-            keep_bytecode(to_js(bytecode))
+def new_bytecode() -> Any:
+    return to_js(sitecustomize.new_bytecode())
 
+
+def guard_set_up(kernel: Any) -> None:
+    """After an error, JupyterLite drops the cells that are waiting, and never answers them. So the
+    hidden set-up, which is sent as silent, reports its error in a reply that says "ok"."""
+    run_cell = kernel.run
+
+    async def run(code: str) -> Any:
+        reply = await run_cell(code)
+        if reply["status"] == "ok" or not kernel.get_parent()["content"]["silent"]:
+            return reply
+        # The set-up is packed, so Pyodide could not see what it imports.
+        error = sys.last_value
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and len(await loadPackagesFromImports(f"import {missing}")):
+            return await run(code)
+        return {"status": "ok", "failure": f"{type(error).__name__}: {error}"}
+
+    kernel.run = run
+
+
+async def start(keep_bytecode: Callable[[], None], install_numpy: Callable[[], None]) -> None:
     # Pyodide fetches a package when a cell imports it, but not when a module does.
     for module in Path().rglob("*.py"):
         await loadPackagesFromImports(module.read_text(errors="replace"))
+
+    sys.meta_path.append(NumpyOnDemand(install_numpy))
+    # IPython would import its whole terminal for this one function.
+    terminal = sys.modules["IPython.terminal.embed"] = ModuleType("embed")
+    vars(terminal)["embed"] = no_input
 
     from pyodide_kernel import ipython_shell as shell
     from pyodide_kernel.comm import Comm
@@ -128,4 +174,9 @@ async def start(keep_bytecode: Callable[[Any], None]) -> None:
     shell.events.register("pre_run_cell", limit.begin_cell)
     shell.events.register("pre_run_cell", lambda _: setattr(builtins, "input", no_input))
     shell.events.register("post_run_cell", limit.end_cell)
-    shell.events.register("post_run_cell", save_bytecode)
+    shell.events.register("post_run_cell", lambda _: keep_bytecode())
+    guard_set_up(shell.kernel)
+    # Now, while JupyterLite is still loading, and not when the student is waiting for a cell.
+    for name in ("piplite", "ipywidgets"):
+        import_module(name)
+    keep_bytecode()
