@@ -16,21 +16,25 @@ _LONGEST_TEXT = 100
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _WRITTEN = re.compile(
     rf"(?:about |approximately |roughly |[≈~] ?)?[£$€]?(?P<number>{_DECIMAL}) ?"
-    rf"(?:(?P<percent>%|per ?cent\b)|(?:(?P<odds>:|to)|/|in|out of) ?(?P<divisor>{_DECIMAL}))?"
+    rf"(?:(?P<percent>%|per ?cent\b)|(?:(?P<odds>:|to)|/|in|(?:out )?of) ?(?P<divisor>{_DECIMAL})"
+    r"|[x×](?![a-z]))?"
     r"(?P<words>(?: ?\b[a-z]+\b){0,3})\.?"  # a unit, or what is counted
 )
 # After a number, these say that it does not mean just what it shows.
 _QUALIFIERS = re.compile(r"\b(?:hundred|thousand|[mb]illion|dozen|[kme]|or|not|to|against)s?\b")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,])")
+_MIXED = re.compile(r"(\d{1,9}) (\d{1,2})/(\d{1,2})")
+_NAME = re.compile(r"^[^=≈<>!\d]*[=≈]")  # as in "P(H | E) = 0.25"
 _LETTER = re.compile(
-    r"(?:(?:the |my )?(?:answer|option|choice|letter)(?: is)?[ :]+)*[(\[]?([a-z])"
+    r"(?:(?:the |my )?(?:answer|option|choice|letter|setting|point)(?: is)?[ :]+)*[(\[]?([a-z])"
     # A second letter straight after the first would make it two answers.
     r"(?:[.)\]]*|(?:[.,:)\]]+ | [-–—] | \(| because )(?!or\b|and\b|\(?[a-z](?:[.,)]|$)).+)"
 )
 _UNKNOWN = re.compile(
-    r"(?:(?:it|this|the answer)(?: is|['’]s)? )?(?:unknown|not known"
+    r"(?:\D* so )?(?:(?:it|this|the answer)(?: is|['’]s)? |we |i )?(?:un(?:kn|k|n)own?|not known"
     r"|(?:not enough|insufficient) (?:information|data)"
-    r"|can ?(?:no|['’])t be (?:answered|calculated|computed|determined|found|known))\b"
+    r"|can ?(?:no|['’])t "
+    r"(?:tell|say|know|be (?:answered|calculated|computed|determined|found|known)))\b"
 )
 _DESCRIPTIONS: tuple[tuple[type, str], ...] = (
     (type(None), "None"),
@@ -70,7 +74,7 @@ def read_number(answer: object) -> float | None:
     """The finite number that `answer` stands for, or None if it is not one.
 
     Reads Python's and NumPy's numbers, an array or Series of one, and text such as "4.5%",
-    "1/6", "3 to 2 in favour", "1 in 10,000", "£1,200", "28.9 hours" and "0,25".
+    "1/6", "3 to 2 in favour", "1 in 10,000", "£1,200", "28.9 hours", "0,25" and "P = 1/4 (25%)".
     """
     try:
         number = answer if type(answer) is float else _as_float(_without_numpy(answer))
@@ -122,7 +126,9 @@ def read_text(answer: object) -> str:
 
 def read_letter(answer: object) -> str | None:
     """The option that `answer` names, as a capital: "b", "(b)", "Option B" or "B. Its words"."""
-    found = _LETTER.fullmatch(read_text(answer))
+    values = read_values(answer) or []
+    text = read_text(values[0] if len(values) == 1 else answer)  # a stray comma makes a tuple
+    found = _LETTER.fullmatch(text.strip("*'\""))
     return found[1].upper() if found else None
 
 
@@ -203,5 +209,21 @@ def _is_number(plain: object) -> bool:
 def _as_float(plain: Any) -> float | None:
     if _is_number(plain):
         return float(plain)  # quick however many digits there are, and never expands an exponent
-    written = read_written(plain) if type(plain) is str else None
-    return written.top / written.bottom if written else None
+    if type(plain) is not str or len(plain) > _LONGEST_TEXT:
+        return None
+    text = _NAME.sub("", plain).strip()
+    if bracketed := re.fullmatch(r"(.+) \((.+)\)\.?", text):
+        text = "=".join(bracketed.groups())
+    # Text may give its number in several forms. If they agree, the one with most digits counts.
+    forms = [_one_form(form.strip()) for form in re.split("[=≈]", text)]
+    if not all(math.isclose(form, forms[0], rel_tol=0.01) for form in forms):
+        return None
+    return max(forms, key=lambda form: len(f"{form:.9g}"))
+
+
+def _one_form(text: str) -> float:
+    """The number that `text` is, or NaN."""
+    if mixed := _MIXED.fullmatch(text):
+        return int(mixed[1]) + int(mixed[2]) / int(mixed[3])
+    written = read_written(text)
+    return written.top / written.bottom if written else math.nan

@@ -53,6 +53,13 @@ quick = settings(max_examples=150)
         ("about 2,364 parcels a day", 2364),
         ("25 per cent", 0.25),
         (np.str_("25%"), 0.25),
+        ("22.5x", 22.5),
+        ("3 of 12", 0.25),
+        ("4 1/4", 4.25),
+        ("≈ 0.25", 0.25),
+        ("P(H | E) = 0.25", 0.25),
+        ("1/3 = 0.333", 1 / 3),
+        ("about 30% (0.298)", 0.298),
     ],
 )
 def test_numbers_are_read_however_they_are_written(answer, number):
@@ -77,6 +84,13 @@ def test_numbers_are_read_however_they_are_written(answer, number):
         lambda: "2.5 million",
         lambda: "0.3 or more",
         lambda: "3 against",
+        lambda: "1/3 = 0.25",
+        lambda: "0.3 (or 0.5)",
+        lambda: "2.5 (million)",
+        lambda: "5% of 200",
+        lambda: "2 x 3",
+        lambda: "p >= 0.3",
+        lambda: "1 - p = 0.3",
         lambda: "1/0",
         lambda: "1e999999999",
         lambda: "9" * 10_000_000,
@@ -106,7 +120,7 @@ def test_no_method_of_an_unknown_type_is_called(base):
 
 
 @quick
-@given(st.text(alphabet="0123456789.,/%e+-: into", max_size=14) | st.text(max_size=8))
+@given(st.text(alphabet="0123456789.,/%e+-: into=()", max_size=14) | st.text(max_size=8))
 def test_no_text_breaks_the_reader(text):
     number = read_number(text)
     assert number is None or math.isfinite(number)
@@ -126,12 +140,20 @@ def test_a_letter_is_read_with_words_around_it(text):
     assert read_letter(text) == "C"
 
 
-@pytest.mark.parametrize("text", ["A or B", "A, B", "A) or B)", "A coin forgets", "AB", "not A"])
+@pytest.mark.parametrize("answer", ["Setting C", "**C**", ["C"], ("C",)])
+def test_a_letter_is_read_as_a_prompt_shows_it_or_alone_in_a_list(answer):
+    assert read_letter(answer) == "C"
+
+
+@pytest.mark.parametrize(
+    "text", ["A or B", "A, B", "A) or B)", "A coin forgets", "AB", "not A", ["A", "B"]]
+)
 def test_two_letters_or_a_sentence_name_no_option(text):
     assert read_letter(text) is None
 
 
 def test_unknown_may_come_with_its_reason():
     said = ["unknown (we only know the ratio)", "It cannot be calculated.", np.str_("Unknown")]
+    said += ["We can't tell", "unkown", "unknow", "There is no prior, so it is unknown"]
     assert all(map(says_unknown, said))
-    assert not any(map(says_unknown, ["not unknown", "0.3", "", None]))
+    assert not any(map(says_unknown, ["not unknown", "0.3", "0.3 or so unknown", "", None]))

@@ -38,7 +38,10 @@ OPTIONS = {"A": "A coin has no memory.", "B": RIGHT, "C": Method("Hot hand", "No
         *((typed, 2, "") for typed in ("B", "b", " (b) ", "B.")),
         ("A", 0, "A coin has no memory."),
         ("c", 1, "No."),
-        *((typed, 0, "Expected one of A, B, C, in quotes.") for typed in ("D", "AB", "", 2, ["B"])),
+        *(
+            (typed, 0, "Expected one of A, B, C, in quotes.")
+            for typed in ("D", "AB", "", 2, ["A", "B"])
+        ),
     ],
 )
 def test_each_answer_gets_its_own_explanation(answer, earned, told):
