@@ -28,6 +28,10 @@ class Ownership:
         self._chosen_imports = _imported_only_for_tests(cells)
         self._contents: dict[str, str] = {}  # of each of the worker's names, if it is plain data
         self.tested = _words_that_tests_depend_on(cells)
+        self._surely_tested = self.tested & (
+            {word for cell in cells if cell.is_test for word in words(cell.source)}
+            | {name for cell in cells if cell.is_setup for name in global_names(cell.source)}
+        )
         self.students: set[str] = set()
         self.in_latest_answer: set[str] = set()
         self.trusted: dict[int, list[CodeType]] = {}  # as in `GradingPlan`
@@ -51,7 +55,11 @@ class Ownership:
         assigned, names = assigned | chosen, names | chosen
         self.give_to_student(names | _imported_by(failed))
         self.in_latest_answer |= names
-        self.asked[index] = assigned & names & (self.tested | words(cell.released))
+        # Where the students' cell names its answers, a working variable of the model is not one
+        # more just because the set-up has that word in a string or as a keyword.
+        named = assigned & names & words(cell.released)
+        tested = self._surely_tested if named else self.tested
+        self.asked[index] = named | (assigned & names & tested)
 
     def run_setup(self, index: int, cell: SourceCell) -> None:
         changed = self.run_in_worker(cell)

@@ -57,6 +57,17 @@ def attempt(plan, new_session):
     return attempt
 
 
+def test_a_working_variable_is_not_asked_for_because_the_set_up_has_its_word(plan):
+    def asked(released):
+        code = "rates = half = cracked = x = y = 1"
+        cell = SourceCell("", "code", code, released, "", {"solution": True, "grade_id": "a"})
+        setup = given("asks = dict(x='cracked', rates=2)\ndef whole(): return 2 * half")
+        return plan(setup, cell, check("assert asks and y and whole()")).asked[1]
+
+    assert asked("# Define x.") == {"x", "y", "half"}
+    assert "x" in asked("")
+
+
 def scores(found):
     return [score for score, _ in found]
 
