@@ -10,6 +10,14 @@ from bayeslab.checks import OwnQuestion, Question
 
 __all__ = ["FORMULAS", "score_steps"]
 
+# ps1's hypotheses with their p, h and f. Some wrong methods come close with these figures, which
+# the set keeps all the same. Any change to them brings back the cautions of `build`.
+_CLOSE_ON_PURPOSE = [
+    ("fraud", 0.001, 0.95, 0.02),
+    ("spam", 0.3, 0.25, 0.01),
+    ("malicious", 0.0001, 0.99, 0.01),
+]
+
 
 def score_steps(
     question: Question | OwnQuestion,
@@ -18,4 +26,8 @@ def score_steps(
     **formulas: Callable[..., float] | Unanswerable,
 ) -> Score:
     """Score a question by the course's formulas, and by `formulas` for quantities of your own."""
-    return score_numbers(question, namespace, points, **{**FORMULAS, **formulas})
+    is_known = (
+        isinstance(question, Question)
+        and (question.words.get("H"), *map(question.givens.get, "phf")) in _CLOSE_ON_PURPOSE
+    )
+    return score_numbers(question, namespace, points, is_known, **{**FORMULAS, **formulas})

@@ -43,11 +43,16 @@ def score_numbers(
     namespace: Mapping[str, object],
     /,
     points: Sequence[float] | None = None,
+    is_close_on_purpose: bool = False,
     **formulas: Callable[..., Any] | Unanswerable,
 ) -> Score:
-    """Score each part of `question` as answered in `namespace`, by default for a point each."""
+    """Score each part of `question` as answered in `namespace`, by default for a point each.
+
+    With `is_close_on_purpose`, `build` does not name wrong methods that fixed figures bring close.
+    """
     if not hasattr(question, "draw"):  # `isinstance` of a protocol is slow
-        return Score(*_steps(question, namespace, points, formulas, [question]))
+        checked = [] if is_close_on_purpose else [question]
+        return Score(*_steps(question, namespace, points, formulas, checked))
     own = cast(DrawnQuestion, question)
     own_id = read_id(namespace.get(ID_VARIABLE))
     drawn = own.draw(own_id)

@@ -55,7 +55,12 @@ def test_an_example_that_a_wrong_function_passes_is_reported():
     assert said(more=[((3.0,), 9.0)]) == ""
 
 
-def test_build_passes_the_cautions_on_and_does_not_stop(tmp_path, monkeypatch):
+def test_build_names_close_figures_of_the_instructors_but_not_the_shipped_ones(
+    tmp_path, monkeypatch
+):
     monkeypatch.delenv("BAYESLAB_BUILD_CHECK")
-    notes = [note.text for note in build(init(tmp_path), ["ps1"]).notes]
-    assert any("test_fraud: “P(not H) left out” gives p_flagged" in text for text in notes)
+    course = init(tmp_path)
+    source = tmp_path / "source/ps1/ps1.ipynb"
+    source.write_bytes(source.read_bytes().replace(b"p_fraud = 0.001", b"p_fraud = 0.002"))
+    (said,) = [note.text for note in build(course, ["ps1"]).notes if "within 1%" in note.text]
+    assert "test_fraud: “P(not H) left out” gives p_flagged" in said
