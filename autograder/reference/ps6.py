@@ -1,6 +1,7 @@
 """The graded simulation of ps6."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import comb
 
 from autograder.scoring import SimulationTrial
@@ -24,6 +25,11 @@ _FAIR_LAST_TOSS = Method(
     "Extra toss made with another coin",
     "The right coins are kept. Make the extra toss with the kept coin's own chance of heads.",
 )
+_LOOP_HINT = "Check the loop over the coins. range(coins) runs once for each coin."
+_MISCOUNTED = {
+    Method("One coin too few", _LOOP_HINT, share=2 / 3): -1,
+    Method("One coin too many", _LOOP_HINT, share=2 / 3): 1,
+}
 
 
 def _keeping(counts: Iterable[int], tosses: int, coins: int) -> Binomials:
@@ -51,3 +57,12 @@ SIMULATE_COINS = SimulationTrial(
     "the extra toss, and the order of the two counts.",
     mistakes=_mistakes,
 )
+
+
+def _with_miscounts(heads: int, tosses: int, coins: int) -> dict[Method, Binomials]:
+    miscounts = {m: _keeping([heads], tosses, coins + extra) for m, extra in _MISCOUNTED.items()}
+    return _mistakes(heads, tosses, coins) | miscounts
+
+
+# For a prompt that allows 0 tosses. Every coin is then kept, so chance cannot hide a miscount.
+SIMULATE_EVERY_COIN = replace(SIMULATE_COINS, edges=[(0, 0, 50)], mistakes=_with_miscounts)

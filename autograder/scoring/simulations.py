@@ -43,13 +43,16 @@ class SimulationTrial:
     points: tuple[float, float] = (3, 1)  # for the counts, and for using the seed
     # Takes a setting, and gives what `binomials` would under each wrong method.
     mistakes: Callable[..., Mapping[Method, Binomials]] = lambda *setting: {}
+    edges: Sequence[Arguments] = ()  # more settings, each left out if the function raises there
 
     def score(self, namespace: Mapping[str, object]) -> Score:
         function = namespace.get(self.name)
         if not callable(function):
             return self._nothing(f"{self.name} was not defined as a function.")
-        inputs = [(*setting, seed) for setting in self.settings for seed in range(_SEEDS)]
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            edges = (edge for edge in self.edges if not call_each(function, [(*edge, 0)])[0].error)
+            settings = [*self.settings, *edges]
+            inputs = [(*setting, seed) for setting in settings for seed in range(_SEEDS)]
             calls = call_each(function, [*inputs, *inputs[:5]])
         if any(call.error for call in calls):
             return self._nothing("The function is not written, or stops with an error.")
@@ -61,7 +64,7 @@ class SimulationTrial:
             return self._nothing(_SEED_UNUSED)
         is_repeated = runs[len(inputs) :] == runs[:5]
         seed = Finding(1) if is_repeated else Finding(0, _UNSEEDED)
-        counts = self._counts(list(zip(self.settings, groups, strict=True)))
+        counts = self._counts(list(zip(settings, groups, strict=True)))
         known = self.mistakes(*self.settings[0])
         return Score(
             step_result("The counts", self.points[0], counts, recognisable=known),
@@ -78,7 +81,8 @@ class SimulationTrial:
             if not any(_fault(self.mistakes(*setting)[method], runs) for setting, runs in groups)
         ][:MOST_REASONS]
         advice = explain([Reason.of(method, {}) for method in methods]) or self.advice
-        return Finding(0, f"{fault} {advice}", tuple(methods))
+        share = min((method.share for method in methods), default=0)
+        return Finding(share, f"{fault} {advice}", tuple(methods))
 
     def _nothing(self, message: str) -> Score:
         return Score(step_result(self.name, sum(self.points), Finding(0, message)))

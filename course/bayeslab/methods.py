@@ -306,6 +306,10 @@ _TABLE = [
             "Ratios added",
             "Multiply the likelihood ratios of the results. Do not add them.",
         ),
+        other_test=(
+            "The other test's rates",
+            "This uses the rates of the other test. Check which test gave the first result.",
+        ),
         one_test_twice=(
             "One test used twice",
             "This uses the rates of one test for both results. Each test has its own rates.",
@@ -435,6 +439,11 @@ _TABLE = [
         failures_left_out=(
             "Failures left out",
             "A failure is evidence too. Each one multiplies the likelihood by 1 − the rate.",
+        ),
+        any_order=(
+            "Every order counted",
+            "This is the chance of these results in any order. The question gives one order, "
+            "so do not multiply by the number of orders.",
         ),
         results_swapped=(
             "Successes and failures swapped",

@@ -13,8 +13,9 @@ OTHER_FIGURE = Method("A figure about something else", "Check what each figure d
 REST = Method("Complement of a figure", "Check which part of its group each figure describes.")
 POWER_OF_TEN = Method("Decimal point misplaced", "Check the zeros. 5% is 0.05, and 0.5% is 0.005.")
 EXCHANGED = Method("Two figures exchanged", "Check which figure describes which thing.")
+AS_SHARE = Method("A ratio read as a share", "A ratio of 1 to 3 is a share of 1 in 4, not 1 in 3.")
 MISCOPIED = Method("A figure that is not the given one", "Check each figure against the question.")
-KINDS = (OTHER_FIGURE, REST, POWER_OF_TEN, EXCHANGED, MISCOPIED)  # the likeliest first
+KINDS = (OTHER_FIGURE, REST, POWER_OF_TEN, EXCHANGED, AS_SHARE, MISCOPIED)  # the likeliest first
 
 _FACTORS = {
     10.0**power: f"{10 ** abs(power):,} times too {'large' if power > 0 else 'small'}"
@@ -60,6 +61,10 @@ def misreadings(givens: Givens, needed: Collection[str]) -> Iterator[Misreading]
         if _is_share(first) and _is_share(second):
             opposite = f"the complement of {words[other]}"
             yield _exchange({one: 1 - second, other: 1 - first}, words[one], opposite)
+    for name, value in targets.items():
+        if name in givens.derived and _is_share(value) and value < 0.5:
+            why = "That divides one group by the other. Divide it by both groups together."
+            yield _in_place(AS_SHARE, givens, name, value / (1 - value), why)
 
 
 def miscopyings(
@@ -102,7 +107,8 @@ def _in_place(kind: Method, givens: Givens, name: str, used: float, why: str) ->
 
 
 def _exchange(used: dict[str, float], one: str, other: str) -> Misreading:
-    return Misreading(EXCHANGED, used, f"This puts {one} and {other} in each other's places.")
+    told = f"This exchanges two figures. One is {one}. The other is {other}."
+    return Misreading(EXCHANGED, used, told)
 
 
 def _is_share(figure: float) -> bool:

@@ -1,6 +1,7 @@
 """Chapter 6: break-even priors, a match in court, and learning a rate from its results."""
 
 from collections.abc import Sequence
+from math import comb
 
 from bayeslab.answers import Form
 from bayeslab.probability import to_odds, update
@@ -50,12 +51,15 @@ def source_given_match(others: int, f: float) -> Values:
 def grid_likelihood(rates: Column, row: int, successes: int, trials: int) -> Values:
     rate, failures = rates[row], trials - successes
     wrong = {"one_piece_only": rate, "results_swapped": rate**failures * (1 - rate) ** successes}
+    wrong |= _in_any_order(rate**successes * (1 - rate) ** failures, successes, trials)
     return {"failures_left_out": rate**successes, **wrong} if failures else wrong
 
 
 def grid_evidence(priors: Column, rates: Column, successes: int, trials: int) -> Values:
+    likelihoods = _likelihoods(rates, successes, trials)
     return {
-        **combining.table_evidence(priors, _likelihoods(rates, successes, trials)),
+        **combining.table_evidence(priors, likelihoods),
+        **_in_any_order(_weighted(priors, likelihoods), successes, trials),
         **_if_any_failed(_weighted(priors, _likelihoods(rates, successes)), successes, trials),
     }
 
@@ -98,6 +102,10 @@ def _likelihoods(rates: Column, successes: int, trials: int | None = None) -> li
 
 def _weighted(weights: Column, values: Column) -> float:
     return sum(weight * value for weight, value in zip(weights, values, strict=True))
+
+
+def _in_any_order(right: float, successes: int, trials: int) -> Values:
+    return apart({"any_order": comb(trials, successes) * right}, right, Form.PROBABILITY)
 
 
 def _if_any_failed(without_failures: float, successes: int, trials: int) -> Values:

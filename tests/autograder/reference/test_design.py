@@ -100,7 +100,7 @@ def test_the_draws_of_own_numbers_never_change():
     assert {key: zlib.crc32(repr(numbers).encode()) for key, numbers in drawn.items()} == {
         "ps2/own": 3884906609,
         "ps3/own": 2411659565,
-        "ps4/own": 2908014066,
+        "ps4/own": 633008403,
     }
 
 

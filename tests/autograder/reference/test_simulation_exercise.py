@@ -41,6 +41,9 @@ def test_right_simulations_earn_everything_whatever_their_random_numbers():
         ("sum(draw() < chance", "sum(draw() < draw()", 1, "wrong average"),
         ("== heads", ">= heads", 1, "Compare with ==, not >="),
         ("== heads", "<= heads", 1, "Compare with ==, not <="),
+        ("range(coins)", "range(1, coins)", 3, "One coin too few"),
+        ("range(coins)", "range(coins + 1)", 3, "One coin too many"),
+        ("range(tosses)", "range(tosses * tosses // tosses)", 4, ""),  # raises only at 0 tosses
         ("range(tosses)", "range(tosses + 1)", 1, "the number of tosses"),
         ("+= draw() < chance", "+= draw() < 0.5", 1, "kept coin's own chance"),
         ("+= draw() < chance", "+= draw() < heads / tosses", 1, "wrong average"),

@@ -11,6 +11,7 @@ from bayeslab.checks import Figure, Form, OwnQuestion, Quantity, Question
 from bayeslab.checks.messages import Mark
 from bayeslab.checks.numbers import lines
 from bayeslab.rounding import round_to
+from tests.support.problem_sets import AS_SET, right_values, score
 
 WINNER = Question(
     "spam",
@@ -44,7 +45,7 @@ def worked(p=0.3, h=0.25, f=0.01, figures=15):
         ),
         ({"h": 0.925}, "uses 7.5% as the share of spam without the word"),
         ({"p": 0.7}, "uses 70% as the share that is spam. That is 1 minus"),
-        ({"p": 0.01, "f": 0.3}, "the share that is spam and the share of other mail with the word"),
+        ({"p": 0.01, "f": 0.3}, "that is spam. The other is the share of other mail with"),
     ],
 )
 def test_the_feedback_and_the_self_check_name_it_alike(misread, words, figures):
@@ -62,6 +63,27 @@ def test_a_figure_that_the_question_does_not_declare_is_solved_for():
     first, second = score_steps(PLAIN, worked(p=0.18), [1, 2]).steps
     assert (first.earned, second.earned) == (0, 2)
     assert "This uses 18% as P(spam)." in first.message
+
+
+def test_a_ratio_read_as_a_share_is_named_and_charged_once():
+    asked = Question("spam", "winner", others=19, p=lambda others: 1 / (1 + others), h=0.25, f=0.01)
+    asked.asks(total="evidence", answer="posterior")
+    first, second = score_steps(asked, worked(p=1 / 19), [1, 2]).steps
+    assert (first.earned, second.earned) == (0, 2)
+    assert "“A ratio read as a share”. This uses 5.263% as P(spam)." in first.message
+
+
+def test_the_results_in_any_order_are_named():
+    right = right_values("ps6/seeds")
+    counted = {name: 15 * right[name] for name in ("p_results_given_old", "p_results")}
+    steps = score("ps6/seeds", **right | counted).steps
+    assert ["Every order counted" in step.message for step in steps] == [True, True, False, False]
+
+
+def test_the_other_drug_test_taken_first_is_named():
+    p, f2, h2, _, _ = AS_SET["ps4/own"].question.numbers_for("ada")
+    first, _ = score("ps4/own", my_id="ada", p_drug_after_urine=bayes(h2, p, f2)).steps
+    assert "The other test's rates" in first.message
 
 
 def test_a_second_slip_is_charged_too():
