@@ -41,7 +41,13 @@ _TO_FILL: dict[int, tuple[Kind, Table]] = {
     ),
     4: (
         combining.bayes_table,
-        (_BAYES, ("{H}", "", "", 0, 2), ("",) * 5, ("",) * 5, ("Total", None, None, 1, None)),
+        (
+            _BAYES,
+            ("{H}", "", "", 0, 2),
+            ("A second source", "", "", "", ""),
+            ("The third", "", "", "", ""),
+            ("Total", None, None, 1, None),
+        ),
     ),
     5: (
         lab.study_to_the_field,

@@ -97,12 +97,14 @@ def _twins(problem: Problem) -> set[tuple[str, str]]:
 
 
 def _can_follow(drawn: Sequence[Problem], problem: Problem) -> bool:
-    """It is worded as they are, and an answer that is copied from a neighbour is wrong."""
+    """It is worded as they are, and a part that is copied from a neighbour is wrong."""
     answer = problem.steps[-1].answer
+    beside = zip(drawn[-1].steps, problem.steps, strict=True) if drawn else ()
     return (
         all(each.story != problem.story for each in drawn)
         and all(_wording(each) == _wording(problem) for each in drawn[:1])
         and not any(isclose(each.steps[-1].answer, answer, rel_tol=_CLEAR) for each in drawn[-3:])
+        and not any(isclose(one.answer, other.answer, rel_tol=MARGIN) for one, other in beside)
     )
 
 

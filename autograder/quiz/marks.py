@@ -1,6 +1,7 @@
 """What each part of a question is worth, and what each wrong answer to it earns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase
@@ -18,9 +19,9 @@ _CONCEPT_POINTS = 2
 @dataclass(frozen=True)
 class Wrong:
     answer: str
-    name: str
+    names: Sequence[str]  # of the methods that give it
     points: float = 0
-    may_follow: bool = False  # from the same mistake in an earlier part, and so earn all the points
+    may_follow: bool = False  # from a mistake in an earlier part, and so earn all the points
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def marks(question: Problem | Written) -> list[Mark]:
         return [Mark(letter, criterion, 1) for letter, criterion in criteria]
     options = dict(zip(ascii_uppercase, question.options, strict=False))
     right = next(letter for letter, option in options.items() if not option.mistake)
-    wrong = [Wrong(letter, option.mistake) for letter, option in options.items() if option.mistake]
+    wrong = [Wrong(letter, [each.mistake]) for letter, each in options.items() if each.mistake]
     return [Mark("a", options[right].text, _CONCEPT_POINTS, right, question.why, wrong=wrong)]
 
 
@@ -52,12 +53,13 @@ def _for_step(problem: Problem, place: int) -> Mark:
     alike: dict[str, list[tuple[Method, float]]] = {}
     for method, value in sorted(step.part.wrong_values(step.answer), key=lambda pair: pair[1]):
         alike.setdefault(number(rounded(value)), []).append((method, value))
+    carried = _carried(problem, step)
     wrong = [
         Wrong(
             shown,
-            "; or ".join(dict.fromkeys(method.name for method, _ in methods)),
+            list(dict.fromkeys(method.name for method, _ in methods)),
             points * max(method.share for method, _ in methods),
-            any(_may_follow(problem, step, method, value) for method, value in methods),
+            any(is_same(value, each) for _, value in methods for each in carried),
         )
         for shown, methods in alike.items()
     ]
@@ -67,21 +69,19 @@ def _for_step(problem: Problem, place: int) -> Mark:
     return Mark(letter, label, points, answer, step.working, step.answer, wrong)
 
 
-def _may_follow(problem: Problem, step: Step, method: Method, value: float) -> bool:
-    """Whether `value` is rightly worked from earlier steps in which that method was used."""
+def _carried(problem: Problem, step: Step) -> set[float]:
+    """What a step comes to when it is rightly worked from the listed mistakes in earlier ones."""
     before = problem.working.steps_before(step.key)
-    earlier = [each for each in problem.steps if each.key in before]
-    keys = [each.key for each in earlier]
-    for values in product(*(list(_values(each, method)) for each in earlier)):
-        stated = {key: each for key, each in zip(keys, values, strict=True) if each is not None}
-        if stated and is_same(problem.working.value(step.key, stated), value):
-            return True
-    return False
-
-
-def _values(step: Step, method: Method) -> Iterator[float | None]:
-    """What that method can give for a step, and None for working it rightly."""
-    yield None
-    for used, value in step.part.wrong_values(step.answer):
-        if used == method and can_be_followed(value, step.form):
-            yield value
+    by_method: dict[str, dict[str, list[float | None]]] = {}
+    for earlier in (each for each in problem.steps if each.key in before):
+        for method, value in earlier.part.wrong_values(earlier.answer):
+            if can_be_followed(value, earlier.form):
+                # None stands for working that step rightly.
+                by_method.setdefault(method.name, {}).setdefault(earlier.key, [None]).append(value)
+    found = set()
+    for choices in by_method.values():
+        for values in product(*choices.values()):
+            stated = {k: each for k, each in zip(choices, values, strict=True) if each is not None}
+            with suppress(ZeroDivisionError):
+                found.add(problem.working.value(step.key, stated))
+    return found

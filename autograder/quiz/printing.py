@@ -13,6 +13,7 @@ from autograder.quiz.drawing import MARGIN, Written, versions
 from autograder.quiz.marks import Mark, marks
 from autograder.quiz.planning import Plan
 from autograder.reports.rendering import environment
+from bayeslab.methods import METHODS
 from bayeslab.practice.problem import Problem
 
 KEY_FILES = ("key.html", "key.csv")
@@ -68,9 +69,16 @@ def files(name: str, course_title: str | None, plan: Plan, secret: str) -> Files
             f"{letter}.html": render("paper.html", version=letter, questions=questions)
             for letter, questions in drawn.items()
         },
-        "key.html": render("key.html", papers=drawn, margin=MARGIN),
+        "key.html": render("key.html", papers=drawn, margin=MARGIN, meanings=_meanings(drawn)),
         "key.csv": _sheet(drawn),
     }
+
+
+def _meanings(drawn: dict[str, list[Question]]) -> list[tuple[str, str]]:
+    """The name and the hint of each of the course's wrong methods that the key names."""
+    every_mark = (mark for paper in drawn.values() for each in paper for mark in each.marks)
+    named = {name for mark in every_mark for wrong in mark.wrong for name in wrong.names}
+    return sorted({each.name: each.hint for each in METHODS.values() if each.name in named}.items())
 
 
 def _sheet(drawn: dict[str, list[Question]]) -> bytes:

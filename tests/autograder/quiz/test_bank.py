@@ -28,7 +28,7 @@ def test_the_keys_letter_is_the_right_options_and_each_other_names_its_own_mista
         for drawn in versions(item, "seed"):
             [mark] = marks(drawn)
             assert drawn.options["ABCD".index(mark.answer)].text == item.written["right"]
-            assert len({wrong.name for wrong in mark.wrong}) == 3
+            assert len({name for wrong in mark.wrong for name in wrong.names}) == 3
 
 
 def test_none_is_in_anything_that_students_get_or_see():

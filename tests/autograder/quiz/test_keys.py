@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from fractions import Fraction
+from itertools import pairwise
 from math import prod
 
 import pytest
@@ -199,7 +200,7 @@ def test_the_classic_mistakes_are_named_with_their_points(printed):
         listed = wrong_answers(marked.select(".right")[-1])
         for value, name, points in [
             (h, "Inverse fallacy", "[0]"),
-            (p, "Base rate only", "[0]"),
+            (p, "Base rate only", "[0"),
             (p * h, "Joint probability only", "[0]"),
             (h / (h + f), "Equal priors assumed", "[0"),
             (theorem(p, h, 1 - f)[2], "Specificity used as the false", "[0, or 2 if carried]"),
@@ -210,6 +211,29 @@ def test_the_classic_mistakes_are_named_with_their_points(printed):
             assert float(read(nearest)) == pytest.approx(float(value), rel=0.005)
             assert name in listed[nearest], text
             assert points in listed[nearest], text
+
+
+def test_a_slip_that_is_carried_under_another_name_earns_the_later_points(printed):
+    for _, _, (odds, ratio, *_), marked in (each for each in printed if each[0] == "fill-2"):
+        listed = wrong_answers(marked.select(".right")[2])
+        # The probability, and then the odds against, in place of the prior odds.
+        for value in (odds / (1 + odds) * ratio, ratio / odds):
+            nearest = min(listed, key=lambda shown: abs(read(shown) - Fraction(value)))
+            assert "[0, or 1 if carried]" in listed[nearest]
+        assert any(each.endswith("added to the odds [0]") for each in listed.values())
+
+
+def test_no_part_can_be_copied_from_the_version_before(printed):
+    for name in PROBLEMS:
+        for one, other in pairwise(answers for each, _, answers, _ in printed if each == name):
+            assert all(x != pytest.approx(y, rel=0.01) for x, y in zip(one, other, strict=True))
+
+
+def test_the_key_explains_each_name_that_it_gives_a_wrong_value(printed):
+    key = printed[0][3].find_parent("main")
+    explained = {each.text.removesuffix(".") for each in key.select(".names b")}
+    listed = {each.contents[0].strip() for each in key.select(".wrong li > span")}
+    assert {name for each in listed for name in each.split("; or ")} == explained
 
 
 def test_versions_differ_only_in_their_figures(printed):
