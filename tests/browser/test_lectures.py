@@ -6,10 +6,41 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.jupyterlab import OpenNotebook
 from tests.support.notebooks import ROOT
 
 SHOWN = ".jp-Cell.jp-deck-mod-onscreen.jp-deck-mod-visible"
-AT_CELL = "index => jupyterapp.shell.currentWidget.content.activeCellIndex === index"
+KERNEL_IS_IDLE = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+LABEL_SIZES = (
+    "all => all.map(each => parseFloat(getComputedStyle(each).fontSize) * each.getScreenCTM().a)"
+)
+# A step is measured in the page, as soon as it is shown: each call from here takes a frame or more.
+MEASURE = """([index, steps, shown]) => {
+    const notebook = jupyterapp.shell.currentWidget.content
+    const visible = document.querySelectorAll(shown).length
+    if (notebook.activeCellIndex !== index || visible !== steps) return false
+    const cell = notebook.activeCell.node
+    const {top, bottom} = cell.getBoundingClientRect()
+    const text = cell.querySelector(".jp-RenderedMarkdown")
+    return [top, bottom, text && parseFloat(getComputedStyle(text).fontSize)]
+}"""
+
+
+@pytest.fixture(scope="module")
+def projector(browser, lab):
+    """One window for all the lectures, since JupyterLab is slow to load, and what it fetched."""
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        page, fetched = context.new_page(), []
+        page.on("request", lambda request: fetched.append(request.url))
+        yield page, fetched
+
+
+def open_instead(page, name):
+    notebook = OpenNotebook(page)
+    page.evaluate("() => jupyterapp.shell.currentWidget.dispose()")  # with no offer to save
+    notebook.command("docmanager:open", path=name)
+    page.wait_for_function(KERNEL_IS_IDLE)
+    return notebook
 
 
 def use_the_explorer(page):
@@ -19,19 +50,18 @@ def use_the_explorer(page):
     before = sentence.inner_text()
     form.locator("[type=range]").first.press("End")
     expect(sentence).not_to_have_text(before)
+    assert min(form.locator("svg text").evaluate_all(LABEL_SIZES)) >= 20
     form.locator("svg").click()  # which gives the arrow keys back
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("lectures/*.ipynb")), ids=lambda path: path.stem)
-def test_every_step_fits_in_large_type_and_shows_nothing_early(lab, page, path):
+def test_every_step_fits_in_large_type_and_shows_nothing_early(lab, projector, path):
+    page, fetched = projector
     name = f"lecture-{path.name}"
     shutil.copy(path, lab.root / name)
     cells = nbformat.read(path, 4).cells
     styles = [cell.metadata.slideshow.slide_type for cell in cells]
-    page.set_viewport_size({"width": 1280, "height": 720})
-    fetched = []
-    page.on("request", lambda request: fetched.append(request.url))
-    notebook = lab.open(page, name)
+    notebook = lab.open(page, name) if page.url == "about:blank" else open_instead(page, name)
     notebook.run_all()
     page.locator(".jp-Notebook h1").click()
     page.locator("[data-command='deck:toggle']").click()
@@ -40,16 +70,12 @@ def test_every_step_fits_in_large_type_and_shows_nothing_early(lab, page, path):
     for index, (cell, style) in enumerate(zip(cells, styles, strict=True)):
         if style in ("notes", "skip"):
             continue
-        page.wait_for_function(AT_CELL, arg=index)
         steps = 1 if style == "slide" else steps + 1
-        expect(page.locator(SHOWN)).to_have_count(steps)
         if cell.cell_type == "code":
             use_the_explorer(page)
-        else:
-            text = notebook.cell(index).locator(".jp-RenderedMarkdown")
-            assert text.evaluate("text => parseFloat(getComputedStyle(text).fontSize)") > 30
-        box = notebook.cell(index).bounding_box()
-        assert 0 <= box["y"] < box["y"] + box["height"] <= 720, cell.source
+        top, bottom, size = page.wait_for_function(MEASURE, arg=[index, steps, SHOWN]).json_value()
+        assert cell.cell_type == "code" or size > 30
+        assert 0 <= top < bottom <= 720, cell.source
         page.keyboard.press("ArrowRight")
 
     page.keyboard.press("Escape")
