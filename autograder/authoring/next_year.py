@@ -83,7 +83,8 @@ def settings_file(old: Settings, blank: str) -> str:
     parts = [blank]
     for heading, table in tables.items():
         if entries := {key: value for key, value in table.items() if value is not None}:
-            parts.append(written(heading, entries))
+            # Below the examples, a title would fall under any heading that is put to use.
+            parts.insert(len(parts) if heading else 0, written(heading, entries))
     return "\n".join(parts)
 
 

@@ -67,6 +67,16 @@ def test_the_content_and_the_policy_are_kept_and_the_class_is_not(tmp_path):
     assert "hw/hw.ipynb" in build(new, ["hw"]).files
 
 
+def test_the_new_folders_examples_can_be_put_to_use(tmp_path):
+    old = init(tmp_path / "old")
+    (old.root / "course.toml").write_text('title = "Odds"\ntime_zone = "Asia/Tokyo"')
+    init_from(tmp_path / "new", old.root)
+    file = tmp_path / "new/course.toml"
+    file.write_text(file.read_text().replace("# [due]\n# ps1", "[due]\nps1"))
+    settings = read_settings(Course(file.parent))
+    assert (settings.title, list(settings.due)) == ("Odds", ["ps1"])
+
+
 def test_unchanged_files_take_the_new_version_and_changed_ones_are_listed(tmp_path):
     old = init(tmp_path / "old")
     names = [f"source/ps{n}/ps{n}.ipynb" for n in (1, 2, 3)]
