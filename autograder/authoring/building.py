@@ -23,6 +23,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.settings import SETTINGS_FILE, how_to_set, read_settings
+from autograder.model.standing import set_of
 
 Saved = Callable[[str], Assignment | None]  # an assignment as it was last built or graded
 
@@ -68,7 +69,8 @@ def make_and_check(course: Course, names: Sequence[str], saved: Saved, confined:
         stop.set()  # after Ctrl-C or a fault, no check is worth waiting for
         threads.shutdown(cancel_futures=True)
 
-    notes = [note for r in releases for note in _notes(course, r, handouts.listed)]
+    notes = list(_unlisted(course, names, handouts.listed))
+    notes += [note for release in releases for note in _notes(course, release)]
     notes += _left_out(course, handouts.in_folder, whole)
     notes += [note for job, found in checked for note in _on_tests(job, found)]
     has_models = all(found.has_model for _, found in checked)
@@ -125,15 +127,23 @@ def _left_out(course: Course, in_course: Sequence[Path], whole: Files) -> Iterat
     if held := [path.as_posix() for path in in_course if path.as_posix() not in whole]:
         yield Note(
             f"Held back from course/: {', '.join(held)}. To hand one out, list it under [handout] "
-            f"in {SETTINGS_FILE}: a notebook in `chapters`, another file in `files`."
+            f"in {SETTINGS_FILE}: a notebook in `chapters`, which must also name the other "
+            "chapters that go out, or another file in `files`."
         )
 
 
-def _notes(course: Course, release: Release, listed: Sequence[str]) -> Iterator[Note]:
+def _unlisted(course: Course, names: Sequence[str], listed: Sequence[str]) -> Iterator[Note]:
+    """A make-up is not for the class, so no line is offered that would hand it out."""
+    if held := [name for name in names if name not in listed and set_of(name) == name]:
+        advice = how_to_set(course, "handout", {"assignments": [*listed, held[0]]})
+        yield Note(
+            f"Held back from students.zip and the site: {', '.join(held)}. "
+            f"To include {held[0]}, {advice}"
+        )
+
+
+def _notes(course: Course, release: Release) -> Iterator[Note]:
     assignment, name = release.assignment, release.assignment.name
-    if name not in listed:
-        advice = how_to_set(course, "handout", {"assignments": [*listed, name]})
-        yield Note(f"Held back from students.zip and the site: {name}. To include it, {advice}")
     if out := [p.as_posix() for p in course.supplies(name) if p.as_posix() in release.files]:
         yield Note(f"Going out with {name}: {words.listed(out, 30)}.")
     if assignment.withheld:

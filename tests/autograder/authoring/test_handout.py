@@ -48,6 +48,16 @@ def test_an_unlisted_set_is_held_back_and_a_deleted_one_leaves(tmp_path):
     assert guide.index("https://example.org/b/") < guide.index("Colab") < guide.index("venv")
 
 
+def test_one_line_is_offered_for_the_unlisted_sets_and_none_for_a_make_up(tmp_path):
+    course = new_course(tmp_path, keep=[])
+    for name in ("a", "a-makeup", "b"):
+        notebook = Notebook.of(answer("a", "p = 1"), hidden("t", "assert p"))
+        notebook.save(course.source(name) / "hw.ipynb")
+    (note,) = build(course).notes
+    assert "the site: a, b. To include a, " in note.text
+    assert note.text.endswith('assignments = ["a"]\n')
+
+
 def test_one_set_is_built_beside_a_broken_draft(tmp_path):
     course = new_course(tmp_path, keep=["ps2", "ps3"])
     (course.source("ps3") / "ps3.ipynb").write_text("{")
