@@ -47,7 +47,7 @@ def host(course):
 
 @pytest.fixture
 def context(browser, host, request):
-    device = getattr(request, "param", {})
+    device = {"reduced_motion": "reduce"} | getattr(request, "param", {})
     with browser.new_context(proxy=host.proxy, ignore_https_errors=True, **device) as context:
         context.set_default_timeout(PATIENCE_S * 1000)
         yield context
@@ -187,7 +187,9 @@ def test_a_failing_set_up_numpy_on_demand_and_a_loop_that_clears_its_output(cour
     context.route("**/numpy-*", lambda route: route.abort(), times=1)
     expect(run("bayeslab.explore.population()", "# mine")).to_contain_text("could not be fetched")
     expect(run("bayeslab.explore.population()", "# mine")).to_contain_text("simulated people,")
+    fetched = host.bytes_sent
     expect(run("import numpy\nprint(numpy.linalg.det([[25]]) > 0)", "# mine")).to_have_text("True")
+    assert host.bytes_sent - fetched < 1e6
 
     output = run("for i in range(20_000): clear_output(); print(i)\ni + 1", "# mine")
     expect(output).to_have_text(re.compile(r"^\s*19999\s*\[\d+\]:20000\s*$"))

@@ -22,7 +22,9 @@ class SitePage:
         self.page.get_by_role("button", name=name, exact=True).last.click()
 
     def expect_status(self, text):
-        expect(self.page.locator("#status")).to_have_text(text)
+        """Unlike `expect`, which comes to look only once a second, this returns at once."""
+        has_text = "text => document.getElementById('status')?.textContent === text"
+        self.page.wait_for_function(has_text, arg=text, polling=50)
 
     def cell(self, text):
         return self.notebook.locator(".jp-Cell", has_text=text).first

@@ -9,6 +9,7 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
@@ -33,6 +34,7 @@ class Runtime:
     pyodide_url: str = PYODIDE_CDN_URL
 
 
+@cache
 def runtime() -> Runtime:
     app, extensions, schemas = dict(_application()), [], []
     for name in (_KERNEL, _WIDGETS):
