@@ -58,6 +58,7 @@ export class Jupyter extends EventTarget {
     const given = new Set(released.cells.filter((cell) => cell.cell_type === "markdown").map((cell) => cell.id));
     for (const cell of this.#panel.content.widgets) {
       cell.toggleClass("set-up", isSetUp(cell.model));
+      cell.toggleClass("titled", cell.model.sharedModel.source.startsWith("# @title "));
       cell.toggleClass("answer", Boolean(cell.model.metadata.nbgrader?.solution));
       cell.toggleClass("given", given.has(cell.model.id) && !cell.hasClass("answer"));
       if (cell.model.metadata[TO_CHECK]) this.#mark(cell);
@@ -82,10 +83,16 @@ export class Jupyter extends EventTarget {
     node.prepend(mark);
   }
 
-  // Until this, the cells are not laid out, which Jupyter would have done again for each output.
-  reveal() {
+  // Until this, the cells have no layout, which Jupyter would have worked out again for each output.
+  layOut() {
     this.frame.contentDocument.body.classList.remove("unseen");
-    this.frame.classList.remove("unseen");
+  }
+
+  // An explorer learns its width in the next frame, and Python answers requests in their order.
+  async fitPictures() {
+    this.layOut();
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    await this.#panel.sessionContext.session.kernel.requestKernelInfo();
   }
 
   close() {

@@ -84,7 +84,7 @@ async function showNotebook() {
   if (config.isChapter) {
     setStatus("loading", "Running the chapter…");
     const timer = setTimeout(() => own === jupyter && ($("stop").hidden = false), 5 * BUSY_AFTER_MS);
-    await own.runAll().catch(console.warn); // as when it is stopped
+    await own.runAll().then(() => own.fitPictures()).catch(console.warn); // as when it is stopped
     clearTimeout(timer);
     await own.pythonReady();
     if (own !== jupyter) return;
@@ -135,7 +135,7 @@ function offerToRun(own) {
 // Puts the live notebook in the place of the plain text, at the line that the student has reached.
 function reveal() {
   const reading = $("reading");
-  jupyter.reveal();
+  jupyter.layOut();
   if (!reading.hidden) {
     const { top, height } = reading.getBoundingClientRect();
     const [plain, live] = [[...reading.children], jupyter.cells];
@@ -150,6 +150,7 @@ function reveal() {
       jupyter.scroller.scrollTop += to.top + share * to.height - height / 2;
     }
   }
+  jupyter.frame.classList.remove("unseen");
   if (document.activeElement === reading) jupyter.frame.focus();
   reading.hidden = true;
 }
