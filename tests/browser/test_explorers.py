@@ -39,7 +39,8 @@ DRAG_ON_COLAB = """async slider => {
   const comms = Object.getPrototypeOf(kernel.createComm("unopened")), { send } = comms, queued = [];
   comms.send = function (...message) {
     queued.push(() => send.apply(this, message));
-    const future = {}, idle = {header: {msg_type: "status"}, content: {execution_state: "idle"}};
+    const future = {msg: {header: {msg_id: ""}}};
+    const idle = {header: {msg_type: "status"}, content: {execution_state: "idle"}};
     queueMicrotask(() => future.onIOPub(idle));
     return future;
   };
