@@ -24,7 +24,7 @@ quick: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(QUICK)
 
 test: pyodide
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

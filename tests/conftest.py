@@ -24,3 +24,9 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection would search the thousands of tests
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no core ends alone on one."""
+    slow = ("tests/browser/test_site", "tests/docs", "tests/browser", "tests/autograder/workflows")
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in slow], reverse=True)
