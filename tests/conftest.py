@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support/startup")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, in each process that has NumPy
 
 settings.register_profile(
     "seeded",

@@ -1,6 +1,7 @@
 """Real Chromium and real JupyterLab. Without Chromium these tests skip, but never in CI."""
 
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -12,10 +13,11 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = find_chromium()
+    # The shell is lighter: it draws no window around each page.
+    chromium = shutil.which("chromium-headless-shell") or find_chromium()
     if chromium is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Chromium is not installed (on Debian: apt-get install chromium)")
+        stop("Chromium is not installed (on Debian: apt-get install chromium-headless-shell)")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         yield browser

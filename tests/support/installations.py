@@ -29,6 +29,7 @@ def make_venv(python, venv):
         except OSError:
             shutil.copy2(source, target)
 
-    ours = shutil.ignore_patterns("*bayes*course*", "autograder", "bayeslab", "playwright", "mypy*")
-    shutil.copytree(LIBRARIES, packages, ignore=ours, copy_function=link, dirs_exist_ok=True)
+    ours, unused = ("*bayes*course*", "autograder", "bayeslab"), ("playwright", "mypy*", "*.pyi")
+    left = shutil.ignore_patterns(*ours, *unused, "tests")
+    shutil.copytree(LIBRARIES, packages, ignore=left, copy_function=link, dirs_exist_ok=True)
     return packages

@@ -4,7 +4,8 @@ import atexit
 import gc
 import sys
 
-# jsonschema spends a second building this optional parser of IRIs.
-sys.modules.setdefault("rfc3987_syntax", None)
+# Optional, and slow to load: jsonschema's parser of IRIs, and the kernel's debugger.
+for unused in "rfc3987_syntax", "debugpy":
+    sys.modules.setdefault(unused, None)
 gc.set_threshold(20_000)
 atexit.register(gc.freeze)
