@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from autograder.authoring.hidden_setup import unseen_figures, with_figures
 from autograder.common.errors import CourseError
-from autograder.model.assignment import Exercise, RubricItem, SourceCell, SourceNotebook
+from autograder.model.assignment import Exercise, RubricItem, SourceCell, SourceNotebook, cell_place
 
 _MARKDOWN = MarkdownIt()
 _DELIMITER = re.compile(r"^.*\b(?:BEGIN|END) (?:SOLUTION|MARK SCHEME)\b.*\n?", re.MULTILINE)
@@ -34,11 +34,13 @@ def headings(markdown: str) -> Iterator[Heading]:
             yield Heading(re.sub(r"[`*]", "", inline.content), "\n".join(lines[opening.map[1] :]))
 
 
-def exercises_in(notebooks: Iterable[SourceNotebook]) -> tuple[Exercise, ...]:
+def exercises_in(assignment: str, notebooks: Iterable[SourceNotebook]) -> tuple[Exercise, ...]:
     """Each with a title that tells it from others under the same heading."""
     found = [exercise for notebook in notebooks for exercise in _find_exercises(notebook)]
+    for exercise in found:
+        _check_rubric(assignment, exercise)
     uses = Counter(e.title for e in found)
-    names = [e.title + " (written)" * (e.written and uses[e.title] > 1) for e in found]
+    names = [f"{e.title} (written)" if e.written and uses[e.title] > 1 else e.title for e in found]
     titles = [
         f"{name}, part {names[: place + 1].count(name)}" if names.count(name) > 1 else name
         for place, name in enumerate(names)
@@ -67,9 +69,7 @@ def _find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
             if code and not code[-1].is_marked:  # code that a person marks is an answer of its own
                 code = [c for c in code if not c.is_marked]
             graded_answers = answers = code or answers
-        solution, rubric = _split_rubric(
-            notebook, cell, "\n\n".join(c.source for c in graded_answers)
-        )
+        solution, rubric = _split_rubric(cell, "\n\n".join(c.source for c in graded_answers))
         solution = _DELIMITER.sub("", solution).strip()
         yield Exercise(
             notebook=notebook.name,
@@ -88,9 +88,7 @@ def _find_exercises(notebook: SourceNotebook) -> Iterator[Exercise]:
         above = [c for c in (*above, cell) if cell.is_marked and c.is_answer and c.is_code]
 
 
-def _split_rubric(
-    notebook: SourceNotebook, cell: SourceCell, solution: str
-) -> tuple[str, tuple[RubricItem, ...]]:
+def _split_rubric(cell: SourceCell, solution: str) -> tuple[str, tuple[RubricItem, ...]]:
     start = _RUBRIC.search(solution) if cell.is_marked else None
     if not start:
         return solution, ()
@@ -98,10 +96,13 @@ def _split_rubric(
         RubricItem(" ".join(text.split()), float(points))
         for points, text in _ITEM.findall(solution, start.end())
     )
-    total = sum(item.points for item in items)
-    if items and abs(total - cell.points) > 1e-9:
-        raise CourseError(
-            f"{notebook.name}.ipynb, cell {cell.grade_id}: the rubric adds up to {total:g}, but "
-            f"the cell is worth {cell.points:g}. Change one to match the other."
-        )
     return (solution[: start.start()], items) if items else (solution, ())
+
+
+def _check_rubric(assignment: str, exercise: Exercise) -> None:
+    total = sum(item.points for item in exercise.rubric)
+    if exercise.rubric and abs(total - exercise.points) > 1e-9:
+        raise CourseError(
+            f"{cell_place(assignment, *exercise.key)}: the rubric adds up to {total:g}, but "
+            f"the cell is worth {exercise.points:g}. Change one to match the other."
+        )

@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 from autograder.authoring.library import LIBRARY_ZIP
 from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
-from autograder.model.assignment import Assignment, SourceCell, SourceNotebook
+from autograder.model.assignment import Assignment, SourceCell, SourceNotebook, cell_place
 from autograder.model.course import Course
 from autograder.model.packages import INSTRUCTORS_PACKAGES
 from autograder.model.settings import how_to_set, read_settings
@@ -130,7 +130,8 @@ def _text(name: str, content: bytes) -> str:
 def _cells(assignment: Assignment) -> Iterator[tuple[str, SourceNotebook, SourceCell]]:
     for notebook in assignment.notebooks:
         for number, cell in enumerate(notebook.cells, 1):
-            yield f"{notebook.name}.ipynb, cell {cell.grade_id or number}", notebook, cell
+            where = cell_place(assignment.name, notebook.name, cell.grade_id or number)
+            yield where, notebook, cell
 
 
 def _is_delimiter(line: str) -> bool:

@@ -8,7 +8,7 @@ from math import isclose
 from pathlib import Path
 
 from autograder.common.words import counted
-from autograder.model.assignment import Assignment, Exercise, SourceNotebook
+from autograder.model.assignment import Assignment, Exercise, SourceNotebook, cell_place
 
 _POINTS = re.compile(
     r"(?:[(\[]|\bworth )\**(\d+(?:\.\d+)?) *(?:points?|pts?|marks?)\b(?! each)", re.IGNORECASE
@@ -27,13 +27,13 @@ def misstated_points(assignment: Assignment) -> Iterator[str]:
         first, points = question[0], sum(exercise.points for exercise in question)
         # A heading's points may cover several questions, so they count only over a single one.
         alone = sum(_same_heading(first, other[0]) for other in questions) == 1
-        text = f"{first.title * alone}\n{first.prompt}"
+        text = f"{first.title}\n{first.prompt}" if alone else first.prompt
         stated = list(map(float, _POINTS.findall(text)))
         agrees = isclose(sum(stated), points * (2 if points in stated and stated[1:] else 1))
         if stated and not agrees:
             said = " + ".join(f"{each:g}" for each in stated)
             yield (
-                f"{first.notebook}.ipynb, cell {first.id}: the question states {said} for its "
+                f"{cell_place(assignment.name, *first.key)}: the question states {said} for its "
                 f"points, but is worth {counted(points, 'point')}."
             )
 
@@ -54,7 +54,7 @@ def stale_figures(assignment: Assignment, release: Path, saved: Assignment | Non
                 now |= _figures(text)
                 was |= _figures(before.get(cell_id, text))
             gone, quoted = was - now, _figures(exercise.solution)
-            where = f"{notebook.name}.ipynb, cell {exercise.id}"
+            where = cell_place(assignment.name, *exercise.key)
             if old := ", ".join(f"{figure:g}" for figure in sorted(gone & quoted)):
                 yield f"{where}: the model answer quotes {old}, which has changed in the question."
             elif gone and quoted and earlier.get(exercise.key) in (None, exercise.solution):

@@ -11,6 +11,7 @@ from autograder.common.errors import CourseError
 from autograder.common.files import Files, write_files
 from autograder.execution.pool import grade_all
 from autograder.execution.tasks import Job, Task
+from autograder.model.assignment import cell_place
 from autograder.model.settings import SETTINGS_FILE
 
 
@@ -54,7 +55,7 @@ def check_scores(job: Job, release: Files, stop: Event | None = None) -> Checked
     for exercise, full, empty in zip(
         assignment.exercises, results["model"].exercises, results["blank"].exercises, strict=True
     ):
-        where = f"{exercise.notebook}.ipynb, cell {exercise.id}"
+        where = cell_place(assignment.name, *exercise.key)
         # nbgrader gives a new test cell 0 points, and then the model scores all of them.
         if not exercise.points and (offered := sum(step.possible for step in full.steps)):
             raise CourseError(

@@ -7,7 +7,7 @@ from autograder.common.errors import CourseError
 from autograder.common.python_code import imported_packages
 from autograder.execution.tasks import UNISOLATED_RISK, Job
 from autograder.execution.testing import TestRun
-from autograder.model.assignment import SourceCell, SourceNotebook
+from autograder.model.assignment import SourceCell, SourceNotebook, cell_place
 from autograder.model.packages import INSTRUCTORS_PACKAGES
 from autograder.model.settings import how_to_set, read_settings
 from autograder.sandbox.outside.connection import CellError
@@ -16,9 +16,9 @@ from autograder.sandbox.outside.watchdog import TIMED_OUT
 _CORRECT = "Correct the solution or the test."
 
 
-def in_cell(notebook: SourceNotebook, cell: SourceCell, text: str) -> CourseError:
+def in_cell(job: Job, notebook: SourceNotebook, cell: SourceCell, text: str) -> CourseError:
     name = cell.grade_id or notebook.cells.index(cell) + 1
-    return CourseError(f"{notebook.name}.ipynb, cell {name}: {text}")
+    return CourseError(f"{cell_place(job.assignment.name, notebook.name, name)}: {text}")
 
 
 def cell_error(job: Job, error: CellError, harm: str = "the test after it fails") -> str:
@@ -104,9 +104,9 @@ def refused_comparison(kind: str) -> str:
     )
 
 
-def cannot_run_isolated(notebook: SourceNotebook, test: SourceCell, why: str) -> str:
+def cannot_run_isolated(job: Job, notebook: SourceNotebook, test: SourceCell, why: str) -> str:
     text = f"the test passes beside the student's code, but cannot run isolated: {why}"
-    return str(in_cell(notebook, test, text))
+    return str(in_cell(job, notebook, test, text))
 
 
 def needs_listing(job: Job, obstacles: Mapping[str, str]) -> str:

@@ -10,6 +10,7 @@ from autograder.common.python_code import global_names, words
 from autograder.execution import model_faults as faults
 from autograder.execution.session import WorkerSession
 from autograder.execution.source_code import Statement, statements
+from autograder.execution.tasks import Job
 from autograder.model.assignment import SourceCell, SourceNotebook
 from autograder.sandbox.outside.connection import CellError
 from autograder.sandbox.wire.names import plain_content
@@ -20,9 +21,10 @@ _ACT_WITHOUT_BINDING = {"seed", "sys", "*"}  # a statement with one of these may
 class Ownership:
     """Give it the cells in order. Its attributes then hold for the next test."""
 
-    def __init__(self, notebook: SourceNotebook, session: WorkerSession, has_judge: bool) -> None:
+    def __init__(self, job: Job, notebook: SourceNotebook, session: WorkerSession, has_judge: bool) -> None:
         """`has_judge` is false if every test runs in the worker, so the judge runs no set-up."""
-        self._notebook, self._session, self._has_judge = notebook, session, has_judge
+        self._job, self._notebook = job, notebook
+        self._session, self._has_judge = session, has_judge
         cells = [cell for cell in notebook.cells if cell.is_code]
         self._in_answers = {n for c in cells if c.is_answer for n in global_names(c.source)}
         self._chosen_imports = _imported_only_for_tests(cells)
@@ -92,7 +94,7 @@ class Ownership:
         run = session.run(cell.source)
         if run.lost:
             text = f"the model solution {run.lost}. {faults.over_limit(run.lost)}"
-            raise faults.in_cell(self._notebook, cell, text)
+            raise faults.in_cell(self._job, self._notebook, cell, text)
         self.last_error = run.error
         if run.error and not self.first_error:
             self.first_error = cell, run.error

@@ -64,7 +64,7 @@ class Planner:
         self._code = {i: cell for i, cell in enumerate(notebook.cells) if cell.is_code}
         cells = self._code.values()
         self._judge_runs_tests = any(c.is_test and not job.is_unisolated(c) for c in cells)
-        self._names = Ownership(notebook, session, self._judge_runs_tests)
+        self._names = Ownership(job, notebook, session, self._judge_runs_tests)
         self._in_worker = {n for c in cells if not c.is_test for n in global_names(c.source)}
         found = (statement for cell in cells for statement in statements(cell.source))
         self._in_imports = {word for s in found if s.modules for word in s.words}
@@ -108,7 +108,7 @@ class Planner:
         error = self._names.last_error
         if error and cell.is_hidden_setup and self._job.is_build_check:
             text = faults.cell_error(self._job, error, "every student's hidden set-up would fail")
-            raise faults.in_cell(self._notebook, cell, text)
+            raise faults.in_cell(self._job, self._notebook, cell, text)
 
     def _plan_test(self, index: int, cell: SourceCell) -> None:
         self._session.run("\n".join(each.statement for each in imports(cell.released)))
@@ -198,7 +198,7 @@ class Planner:
             self._unproven.add(plan.cell.grade_id)
 
     def _note_obstacle(self, test: SourceCell, why: str) -> None:
-        self._obstacles[test.grade_id] = faults.cannot_run_isolated(self._notebook, test, why)
+        self._obstacles[test.grade_id] = faults.cannot_run_isolated(self._job, self._notebook, test, why)
 
     def _isolated_test_that_sets(self, error: BaseException, index: int) -> SourceCell | None:
         """The test above, if any, that sets the name which a test in the worker lacked."""
@@ -219,5 +219,6 @@ class Planner:
         """An error in a cell since the last test is the likelier cause, so it is named instead."""
         if self._names.first_error:
             cell, error = self._names.first_error
-            return faults.in_cell(self._notebook, cell, faults.cell_error(self._job, error))
-        return faults.in_cell(self._notebook, test, text)
+            text = faults.cell_error(self._job, error)
+            return faults.in_cell(self._job, self._notebook, cell, text)
+        return faults.in_cell(self._job, self._notebook, test, text)

@@ -15,6 +15,11 @@ SCORING_VERSION = 4
 Key = tuple[str, str]  # a notebook's name and an exercise's id
 
 
+def cell_place(assignment: str, notebook: str, cell: str | int) -> str:
+    """A source cell, as messages name it. Two sets may have notebooks of the same name."""
+    return f"source/{assignment}/{notebook}.ipynb, cell {cell}"
+
+
 @stored_as("id cell_type source released master nbgrader")
 @dataclass(frozen=True)
 class SourceCell:

@@ -92,7 +92,7 @@ def test_a_fault_is_named_and_nothing_is_released(tmp_path, fault):
     cells, message = FAULTS[fault]
     course = Course(tmp_path)
     Notebook.of(*cells).save(course.source("hw") / "hw.ipynb")
-    with pytest.raises(CourseError, match=f"(?s)hw.ipynb.*{message}"):
+    with pytest.raises(CourseError, match=f"(?s)source/hw/hw.ipynb.*{message}"):
         build(course)
     assert not (tmp_path / "release").exists()
 
