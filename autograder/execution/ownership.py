@@ -21,7 +21,9 @@ _ACT_WITHOUT_BINDING = {"seed", "sys", "*"}  # a statement with one of these may
 class Ownership:
     """Give it the cells in order. Its attributes then hold for the next test."""
 
-    def __init__(self, job: Job, notebook: SourceNotebook, session: WorkerSession, has_judge: bool) -> None:
+    def __init__(
+        self, job: Job, notebook: SourceNotebook, session: WorkerSession, has_judge: bool
+    ) -> None:
         """`has_judge` is false if every test runs in the worker, so the judge runs no set-up."""
         self._job, self._notebook = job, notebook
         self._session, self._has_judge = session, has_judge

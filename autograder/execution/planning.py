@@ -198,7 +198,9 @@ class Planner:
             self._unproven.add(plan.cell.grade_id)
 
     def _note_obstacle(self, test: SourceCell, why: str) -> None:
-        self._obstacles[test.grade_id] = faults.cannot_run_isolated(self._job, self._notebook, test, why)
+        self._obstacles[test.grade_id] = faults.cannot_run_isolated(
+            self._job, self._notebook, test, why
+        )
 
     def _isolated_test_that_sets(self, error: BaseException, index: int) -> SourceCell | None:
         """The test above, if any, that sets the name which a test in the worker lacked."""
