@@ -41,7 +41,7 @@ def _read_days(texts: set[str]) -> dict[str, date | None]:
         if day_first != month_first or first == second:
             day, month = (first, second) if day_first else (second, first)
             with suppress(ValueError):
-                days[match.string] = date(year + 2000 * (year < 100), month, day)
+                days[match.string] = date(year + 2000 if year < 100 else year, month, day)
     return days
 
 

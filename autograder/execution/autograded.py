@@ -93,7 +93,8 @@ def _cell(
 def _outputs(run: CellRun | None) -> list[Any]:
     if run is None:
         return []
-    outputs = [_printed(run.printed + "\n(cut here)" * run.cut)] if run.printed else []
+    printed = f"{run.printed}\n(cut here)" if run.cut else run.printed
+    outputs = [_printed(printed)] if run.printed else []
     outputs += [
         {"output_type": "display_data", "metadata": {}, "data": {"image/png": png}}
         for png in run.pictures

@@ -112,5 +112,6 @@ def _shortened(output: Output) -> Output:
         (*(printable(entry, LONGEST_ENTRY) for entry in row[:MOST_COLUMNS]), "…")[: len(row)]
         for row in output.rows[:MOST_ROWS]
     ]
-    rows += [("…",)] * (len(output.rows) > MOST_ROWS)
+    if len(output.rows) > MOST_ROWS:
+        rows.append(("…",))
     return Output(output.kind, printable(output.text, LONGEST_TEXT), tuple(rows))

@@ -119,7 +119,7 @@ class Matcher:
             return 99
         ratio = fuzz.ratio(text[:_COMPARED], released[:_COMPARED], score_cutoff=_ALIKE)
         is_filled_in = self._to_fill_in[index] and cell.defines == self._to_fill_in[index]
-        return min(98, ratio or _ALIKE * bool(is_filled_in))
+        return min(98, ratio or (_ALIKE if is_filled_in else 0))
 
     def _without_copies(self, cells: list[MatchedCell]) -> list[MatchedCell]:
         """Leave one version of each given cell, and one run of parts for each answer."""

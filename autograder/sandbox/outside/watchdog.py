@@ -95,7 +95,9 @@ class Watchdog:
         asleep |= sys.platform == "darwin" and not used  # there, every process is called running
         # With threads, the main one sleeps while the others compute.
         asleep = asleep and not (threads > 1 and used) and not self._has_replied()
-        self.charged += used + (elapsed if self._was_asleep else TICK) * asleep
+        self.charged += used
+        if asleep:
+            self.charged += elapsed if self._was_asleep else TICK
         self._was_asleep = asleep
 
     def _check_quotas(self) -> None:
