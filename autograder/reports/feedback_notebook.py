@@ -7,6 +7,7 @@ Markdown cell of HTML, in which nothing is left that Jupyter would read as Markd
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape, unescape
 
 from autograder.reports.freshness import OPENING
@@ -20,6 +21,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _MARKDOWN = re.compile(r"[`$\\~@\n\r]")
+_DELIMITER = re.compile("&#(36|92);")  # a dollar sign or a backslash
 # A notebook keeps no style sheet. These go by class or tag, and suit a light or a dark theme.
 _STYLES = {
     "split": "display: flex; justify-content: space-between; gap: 1em",
@@ -61,7 +63,7 @@ def feedback_notebook(pages: Iterable[bytes]) -> bytes:
 def _translated(token: re.Match[str]) -> str:
     if token["text"]:
         # MathJax pairs no delimiters across a tag.
-        return re.sub("&#(36|92);", r"<span>\g<0></span>", _without_markdown(token["text"]))
+        return _DELIMITER.sub(r"<span>\g<0></span>", _without_markdown(token["text"]))
     if token["tag"]:
         return _tag(token["tag"], token["attributes"])
     # Jupyter removes MathML, and draws a formula from its source.
@@ -70,6 +72,7 @@ def _translated(token: re.Match[str]) -> str:
     return f"<span>{_without_markdown(dollars + escape(latex) + dollars)}</span>"
 
 
+@lru_cache(maxsize=128)  # a class's pages repeat a few dozen tags
 def _tag(tag: str, attributes: str) -> str:
     if tag in ("a", "/a"):  # Jupyter removes the ids that they lead to
         return ""
