@@ -56,12 +56,6 @@ def check_scores(job: Job, release: Files, stop: Event | None = None) -> Checked
         assignment.exercises, results["model"].exercises, results["blank"].exercises, strict=True
     ):
         where = cell_place(assignment.name, *exercise.key)
-        # nbgrader gives a new test cell 0 points, and then the model scores all of them.
-        if not exercise.points and (offered := sum(step.possible for step in full.steps)):
-            raise CourseError(
-                f"{where}: the test gives {offered:g} points, but the cell is worth 0. "
-                "Set its points in the Create Assignment panel."
-            )
         if full.is_below(exercise.points - 1e-6) and not exercise.written:
             raise CourseError(
                 f"{where}: the model solution scores {full.offered:g} of {exercise.points:g} "

@@ -81,11 +81,15 @@ class TestRun:
         return 0.0
 
     def is_full_marks(self, plan: TestPlan) -> bool:
+        if hasattr(self.value, "steps") and self.value and not plan.cell.points:
+            return False  # nbgrader gives a new test cell 0 points, which any score would reach
         is_passed = self.error is None and not self.lost
         return is_passed and abs(self.score(plan) - plan.cell.points) <= 1e-6
 
     def doubt(self, plan: TestPlan) -> str:
         """Why the score is not certain, if it is not."""
+        if not plan.cell.points:
+            return ""
         if self.wrote_to_stderr and not plan.in_judge:
             return _ERROR_OUTPUT
         if self.error is not None or self.lost:

@@ -68,6 +68,15 @@ def test_a_working_variable_is_not_asked_for_because_the_set_up_has_its_word(pla
     assert "x" in asked("")
 
 
+def test_steps_that_give_points_are_refused_in_a_cell_worth_nothing(plan):
+    code = "from autograder.model.results import Score, StepResult\nScore(StepResult('P', x, 2))"
+    worthless = SourceCell(
+        "", "code", code, "", code, {"grade": True, "grade_id": "t", "points": 0}
+    )
+    with pytest.raises(CourseError, match="gives the model solution 2, but the cell is worth 0"):
+        plan(answer("x = 2"), worthless)
+
+
 def scores(found):
     return [score for score, _ in found]
 

@@ -204,3 +204,10 @@ def test_code_that_a_person_marks_is_no_part_of_the_next_answer(tmp_path):
     assert "not_here" in drawn.answer
     assert (tested.score, tested.answer) == (0, "x = 2")
     assert tested.problem == "The answer did not pass a hidden test."
+
+
+def test_a_test_that_is_worth_nothing_holds_nobody(tmp_path):
+    course = new_course(tmp_path, answer("a", "x = 3.5"), hidden("t", "x", 0))
+    build(course)
+    hand_in(course, "ada", Notebook.read(course.release("hw") / "hw.ipynb").fill(a="x = 2.5"), "hw")
+    assert grade(course, "hw", jobs=1).standings[0].state == "graded"
