@@ -24,6 +24,8 @@ from autograder.execution.tasks import GRADER_FAILED, Graded, Job, Task
 from autograder.execution.workspace import Workspace
 from autograder.model.packages import INSTRUCTORS_PACKAGES
 from autograder.model.results import ExerciseResult, Note, Result, Status
+from autograder.model.stamp import stamp_key
+from autograder.model.standing import set_of
 from autograder.sandbox.outside.launcher import GraderFault, Launcher
 from autograder.submission.appraising import appraise
 from autograder.submission.attempts import AssignedNotebook
@@ -71,7 +73,7 @@ class Judge:
             for name, each in self._notebooks.items()
         }
         others = {} if job.is_build_check else dict(_other_notebooks(job))
-        self._chooser = Chooser(assigned, others)
+        self._chooser = Chooser(assigned, others, _owners_of_stamps(job, others))
         self._illustrations = _illustrations(job)
         self._to_hand_in = [Path(name) for name in job.assignment.student_files]
 
@@ -198,6 +200,15 @@ def _other_notebooks(job: Job) -> Iterator[tuple[str, Notebook]]:
     for description, path in paths.items():
         with suppress(NotANotebook):
             yield description, read_notebook(path.read_bytes())
+
+
+def _owners_of_stamps(job: Job, others: Mapping[str, Notebook]) -> dict[str, str]:
+    owners = {key: f"a notebook of {name}" for key, name in job.other_stamps.items()}
+    owners |= {stamp_key(each.stamp): name for name, each in others.items() if each.stamp}
+    # A make-up starts as a copy of its set, so an earlier release that both have had is the set's.
+    ours = job.assignment
+    earlier = ours.earlier if set_of(ours.name) == ours.name else ()
+    return owners | {stamp_key(each.stamp): "" for each in (*ours.present_editions(), *earlier)}
 
 
 def _illustrations(job: Job) -> dict[str, bytes]:

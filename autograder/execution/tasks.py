@@ -35,6 +35,7 @@ class Job:
     memory: int | None = None  # the bytes that a worker may hold, if less than usual
     is_build_check: bool = False  # then the notebooks are this assignment's, however like another's
     trial_listing: tuple[str, ...] = ()  # tests to take as unisolated, to see if that is enough
+    other_stamps: dict[str, str] = field(default_factory=dict)  # the set of each, by `stamp_key`
 
     @cached_property
     def unisolated(self) -> tuple[str, ...] | Literal["all"]:

@@ -17,7 +17,8 @@ class MakeUps:
     def __init__(self, course: Course, assignment: Assignment, book: Gradebook) -> None:
         self._standings: dict[str, Standing] = {}
         self._shared: set[str] = set()
-        if not (make_up := book.assignment(make_up_for(assignment.name))):
+        name = make_up_for(assignment.name)
+        if not course.notebooks(name) or not (make_up := book.assignment(name)):
             return
         members = membership(course, assignment.name)
         self._shared = {work for member, work in members.work.items() if member != work}

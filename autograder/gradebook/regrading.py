@@ -20,6 +20,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Result
+from autograder.model.stamp import stamp_key
 from autograder.submission.files import HandedIn
 
 
@@ -41,10 +42,15 @@ def current_assignment(course: Course, name: str, book: Gradebook) -> Assignment
 def graded_assignment(course: Course, name: str, book: Gradebook) -> Assignment:
     """The assignment as it was graded, provided that those grades still hold."""
     assignment, advice = book.assignment(name), f"Run `bayes-course grade {name}` first."
+    if assignment and name not in course.assignments():
+        raise CourseError(
+            f"source/{name} is gone. Put it back, for its grades to count. If they should not, "
+            f"move submitted/*/{name} out of the course folder too."
+        )
     if assignment is None or not book.fingerprints(name):
         source_digest(course, name)  # refuses a mistyped name
         raise CourseError(f"No work has been graded for {name}. {advice}")
-    if course.source(name).is_dir() and (stale := _out_of_date(course, assignment, book)):
+    if stale := _out_of_date(course, assignment, book):
         raise CourseError(
             f"The work, the tests or bayes-course itself changed since grading "
             f"({counted(len(stale), 'student')}). {advice} It keeps the marks given so far."
@@ -74,7 +80,13 @@ def job_for(
 ) -> Job:
     """The job, with the time limit that is given, or else remembered, or else usual."""
     seconds = timeout or book.choices(assignment.name).timeout or DEFAULT_SECONDS
-    return Job(course, assignment, seconds, confined)
+    others = (book.assignment(name) for name in course.assignments() if name != assignment.name)
+    stamps = {
+        stamp_key(edition.stamp): other.name
+        for other in filter(None, others)
+        for edition in (*other.earlier, *other.present_editions())
+    }
+    return Job(course, assignment, seconds, confined, other_stamps=stamps)
 
 
 def find_pending(

@@ -6,6 +6,7 @@ It also tells which recorded edition a copy is of.
 
 import zlib
 from collections.abc import Mapping
+from hashlib import sha256
 
 STAMP = "bayes_course_cells"  # in the notebook's metadata: each cell's id, and its checksum
 FINDER = "/finder"  # in a stamp: the cell that finds the library, which grading leaves out
@@ -20,6 +21,11 @@ def stamp(
     files = {DATA: data, MODULES: modules}
     texts = {**cells, **{key: repr(sorted(each.items())) for key, each in files.items() if each}}
     return {id: checksum(text) for id, text in texts.items()}
+
+
+def stamp_key(stamp: Mapping[str, str]) -> str:
+    """Equal for two copies of one release."""
+    return sha256(repr(sorted(stamp.items())).encode()).hexdigest()[:16]
 
 
 def essence(text: str) -> str:

@@ -35,7 +35,7 @@ def publish(
     with Gradebook(course) as book:
         if solutions is not None:
             book.remember(assignment.name, Choices(solutions))
-        graded = sorted(book.graded_names())
+        graded = sorted(set(book.graded_names()).intersection(course.assignments()))
         # The make-up goes first, since its pages are the set's for whoever has one.
         for each in (make_up_for(name), name):
             if each == assignment.name:

@@ -57,6 +57,7 @@ def show_outcome(course: Course, name: str, outcome: GradingRun) -> None:
     handed_in = {each.student for each in standings if each.has_work and not each.make_up}
     unchanged = len(handed_in.difference(outcome.graded_now))
     tally = ", ".join(f"{statuses[each]} {each}" for each in _TALLIED if statuses[each])
+    tally = tally or "no work"
     say(f"{name}: {tally}. {len(outcome.graded_now)} graded now, {unchanged} unchanged.")
     if outcome.moves:
         say(f"\n{counted(len(outcome.moves), 'score')} moved:\n  " + "\n  ".join(outcome.moves))

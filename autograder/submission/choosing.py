@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from autograder.common.archive import ArchiveError, Entry
 from autograder.model.exchange import EXCHANGE_FILES
 from autograder.model.results import Note
-from autograder.model.stamp import STAMP, checksum
+from autograder.model.stamp import checksum, stamp_key
 from autograder.submission.attempts import AssignedNotebook
 from autograder.submission.files import CHECKPOINTS
 from autograder.submission.notebook import Cell, NotANotebook, Notebook, as_released, read_notebook
@@ -49,6 +49,7 @@ class Choice:
 class Chooser:
     assigned: Mapping[str, AssignedNotebook]  # this assignment's notebooks, by name
     others: Mapping[str, Notebook]  # the course's other notebooks, by what to call them
+    stamps: Mapping[str, str]  # whose each known release is, by `stamp_key`. Ours are ""
 
     def choose(self, files: Sequence[Entry]) -> Choice:
         choice = Choice()
@@ -74,15 +75,13 @@ class Chooser:
 
     def _identify(self, file: Entry, notebook: Notebook) -> tuple[str, float]:
         """The notebook that this one most resembles. Ties go to this assignment, then by name."""
+        # A make-up differs from its original in a few figures, so only the stamp tells them apart.
+        if owner := self.stamps.get(stamp_key(notebook.stamp)):
+            return owner, 0
         stem = PurePosixPath(file.name).stem
         likeness = _likeness(self._ours, notebook)
         ours = max(likeness, key=lambda name: (likeness[name], name == stem))
-        # A make-up differs from its original in a few figures, so only the stamp tells them apart.
-        if notebook.stamp and notebook.stamp != self.assigned[ours].source.metadata.get(STAMP):
-            for name, each in self.others.items():
-                if each.stamp == notebook.stamp:
-                    return name, 0
-        if likeness[ours] < _CERTAIN and self.others:
+        if owner is None and likeness[ours] < _CERTAIN and self.others:
             rivals = _likeness(self._others, notebook)
             other = max(rivals, key=rivals.__getitem__)
             if rivals[other] > max(likeness[ours], _LEAST_FOR_OTHER):

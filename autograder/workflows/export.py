@@ -50,7 +50,9 @@ def export(
             )
         roster.save(course)
         standings = publish(course, assignment, solutions)
-        filled, notes = fill_in(grade_sheet, target, roster, standings, assignment.max_score)
+        filled, notes = fill_in(
+            course, grade_sheet, target, roster, standings, assignment.max_score
+        )
         platform, feedback = grade_sheet.platform, feedback_zip_for(out)
         files = _feedback_files(course, name, standings, as_notebooks=platform.renames_feedback)
         # The zip goes first, as it is what marks `out` as an export that may be replaced.
@@ -105,7 +107,9 @@ def _graded(course: Course, name: str) -> Assignment:
 
 def _to_settle(course: Course, name: str) -> list[Note]:
     with Gradebook(course) as book:
-        return [note for note in notes_on_class(course, name, book) if note.attention]
+        names = [name, *({make_up_for(name)} & set(course.assignments()))]
+        notes = (note for each in names for note in notes_on_class(course, each, book))
+        return [note for note in dict.fromkeys(notes) if note.attention]
 
 
 def _pages_of(course: Course, name: str, standing: Standing) -> Files:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from autograder.common.files import write_whole
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.marks import StoredMark
 from autograder.lms.intake import take_in
@@ -103,6 +104,8 @@ def held(student="ada", reason=REDEFINED, later=("p = 0.2  # corrected",), **fie
 
 def record(course, *results, assignment=None):
     assignment = assignment or quiz()
+    if not course.notebooks(assignment.name):  # only a set in source/ counts
+        write_whole(course.source(assignment.name) / "set.ipynb", b"{}")
     with Gradebook(course) as book:
         book.save_assignment(assignment)
         book.record(assignment, [(one, "fingerprint") for one in results])

@@ -23,11 +23,12 @@ _NOT_NEEDED = ("template/", "quiz/")  # the course, and the questions for papers
 
 def package(job: Job, container_mb: int, packages: Sequence[str]) -> Files:
     memory = min((container_mb - _FOR_THE_GRADER) * MB, 2 * MEMORY)
+    setup = [job.seconds, memory, job.assignment.to_json(), job.other_stamps]
     ours = files_in(package_folder("autograder"))
     return {
         **_scripts(),
         "requirements.txt": requirements(job, packages).encode(),
-        SETUP: json.dumps([job.seconds, memory, job.assignment.to_json()]).encode(),
+        SETUP: json.dumps(setup).encode(),
         **inside(COURSE, _course(job)),
         **inside("autograder", {n: c for n, c in ours.items() if not n.startswith(_NOT_NEEDED)}),
         **library(),

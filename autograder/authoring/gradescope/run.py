@@ -34,13 +34,14 @@ def check(root: Path) -> None:
 
 def _job(root: Path, *secrets: Path) -> Job:
     source = root / "source"
-    seconds, memory, assignment = json.loads((source / SETUP).read_bytes())
+    seconds, memory, assignment, other_stamps = json.loads((source / SETUP).read_bytes())
     return Job(
         Course(source / COURSE),
         Assignment.from_json(assignment),
         seconds,
         secrets=(source / SETUP, *secrets),
         memory=memory,
+        other_stamps=other_stamps,
     )
 
 

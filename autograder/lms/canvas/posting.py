@@ -52,7 +52,7 @@ class Posting:
         """Find `changes`, and describe them."""
         target = self._client.assignment
         out_of, maximum = self._assignment.max_score, target.points_possible
-        grades = FinalGrades(self._roster, standings, out_of, maximum)
+        grades = FinalGrades(self._course, self._roster, standings, out_of, maximum)
         chooser = PostChooser(self._found, self._roster, grades, overwrite)
         posts = chooser.posts(self._client.groups() if target.grades_whole_groups else [], pages_of)
         for post in posts:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from autograder.common.words import listed
-from autograder.lms.roster.records import Roster, SheetRow
+from autograder.lms.roster.records import Roster, SheetRow, load_roster
 from autograder.lms.roster.sheet_times import missed_handins
+from autograder.model.course import Course
 from autograder.model.results import Note, Result
-from autograder.model.standing import Standing, WhatCounts
+from autograder.model.standing import Standing, WhatCounts, make_up_for
 
 EXCUSED = "excused there"
 _MISSING = "who handed in nothing"
@@ -15,6 +16,7 @@ _MISSING = "who handed in nothing"
 class FinalGrades:
     def __init__(
         self,
+        course: Course,
         roster: Roster,
         standings: list[Standing],
         out_of: float,
@@ -23,6 +25,7 @@ class FinalGrades:
     ) -> None:
         self._what_counts, self._missed = WhatCounts(standings), missed_handins(roster)
         self._assignment = roster.assignment
+        self._missed_make_ups = missed_handins(load_roster(course, make_up_for(roster.assignment)))
         self._out_of, self._maximum = out_of, maximum
         self._time_is_on_sheet = time_is_on_sheet
         self.given: dict[str, Standing] = {}  # by student
@@ -35,6 +38,8 @@ class FinalGrades:
         """Empty if the grade is final. `missed` says that the platform has a newer hand-in."""
         standing = self.standing_of(row)
         name = standing.make_up.assignment if standing.make_up else self._assignment
+        if row.student in self._missed_make_ups:
+            return "whose latest make-up has not been graded"
         if row.in_doubt and not standing.make_up:
             return "who cannot be matched to their work for certain"
         if (missed or row.work in self._missed) and not standing.make_up:

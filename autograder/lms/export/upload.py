@@ -10,6 +10,7 @@ from autograder.lms.export.grade_column import maximum_of, read_number
 from autograder.lms.roster.records import Roster
 from autograder.lms.roster.sheet import GradeColumn, Sheet
 from autograder.lms.roster.table import SEPARATORS
+from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.standing import Standing
 
@@ -17,6 +18,7 @@ _EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
 
 
 def fill_in(
+    course: Course,
     sheet: Sheet,
     column: GradeColumn,
     roster: Roster,
@@ -29,7 +31,7 @@ def fill_in(
     """
     maximum = maximum_of(column, sheet)
     time_is_on_sheet = sheet.platform.times == "on the sheet"
-    grades = FinalGrades(roster, standings, out_of, maximum, time_is_on_sheet)
+    grades = FinalGrades(course, roster, standings, out_of, maximum, time_is_on_sheet)
     ceiling = maximum if maximum and sheet.platform.drops_grades_above_maximum else float("inf")
     decimal_mark = _decimal_mark(sheet, column)
     rows = {row.key: row for row in roster.rows}

@@ -128,7 +128,6 @@ def test_shares_that_make_a_whole_give_out_every_answer_evenly(course):
     ],
 )
 def test_a_slip_is_explained_and_changes_nothing(course, monkeypatch, command, refusal):
-    (course.root / "source").mkdir()
     monkeypatch.chdir(course.root)
     before = read_links(course)
     done = CliRunner().invoke(main, ["markers", *command.split()])

@@ -187,15 +187,13 @@ def test_a_held_answer_waits_and_takes_a_score_without_a_reason(course, marker):
 
 
 def test_results_that_are_out_of_date_are_not_offered_for_marking(course):
-    for folder in (course.source("quiz"), course.submitted("newcomer", "quiz")):
-        folder.mkdir(parents=True)
-        (folder / "quiz.ipynb").write_text("{}")
+    (folder := course.submitted("newcomer", "quiz")).mkdir(parents=True)
+    (folder / "quiz.ipynb").write_text("{}")
     with pytest.raises(CourseError, match=r"changed since grading \(1 student\)"):
         mark(course, "quiz")
 
 
 def test_a_port_that_is_taken_is_explained(course):
-    (course.root / "source").mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = run(course, "mark", "quiz", "--port", taken.getsockname()[1], check=False)
     assert "Leave out --port" in done.stderr

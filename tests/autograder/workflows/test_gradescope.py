@@ -34,6 +34,7 @@ from tests.support.gradescope import (
 )
 from tests.support.installations import python_for_everyone
 from tests.support.notebooks import Notebook, answer, cell, hidden, solved, tagged
+from tests.support.small_sets import answered, small_course, write_set
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 as_root = pytest.mark.skipif(
@@ -216,3 +217,15 @@ def scaled(x):
     assert not right["extra_data"]["needs_a_person"]
     assert "7319" not in json.dumps([right, wrong])
     assert "The grader itself failed" in failed["tests"][-1]["output"]
+
+
+def test_the_original_does_not_pass_as_its_make_up(tmp_path, home, wheel_venv):
+    course = small_course(tmp_path / "course")
+    write_set(course, "ps1", 10)
+    write_set(course, "ps1-makeup", 20)
+    build(course, ["ps1", "ps1-makeup"])
+    gradescope(course, "ps1-makeup", tmp_path / "make-up.zip")
+    container = Container(tmp_path / "make-up.zip", home, wheel_venv)
+    results = container.submit({"set.ipynb": answered(course, "ps1", 21, 20)})
+    assert results["score"] == 0
+    assert "is a notebook of ps1, not this assignment" in json.dumps(results)

@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
@@ -179,3 +180,72 @@ def test_its_first_build_warns_of_a_model_answer_that_quotes_the_sets_figure(cou
     source.write_text(source.read_text().replace("Since it is 20.", "Since it is 100."))
     said = [note.text for note in build(course, ["ps1-makeup"]).notes]
     assert any("quotes 100" in text for text in said)
+
+
+def status_as(course, name, content):
+    (path := course.root.parent / "mli.ipynb").write_bytes(content)
+    grade(course, name, path, jobs=1)
+    return grades(course, name)["mli"]["status"]
+
+
+@pytest.mark.parametrize(("one", "other"), [("ps1", "ps1-makeup"), ("ps1-makeup", "ps1")])
+def test_neither_passes_as_the_other_after_a_figure_is_corrected(course, one, other):
+    copy = answered(course, one, 11, 0)
+    write_set(course, one, 30)
+    build(course, [one])
+    assert status_as(course, other, copy) == "unreadable"
+
+
+def test_an_earlier_release_is_the_sets_however_like_the_make_up_it_is(course):
+    copy = answered(course, "ps1", 11, 0)
+    write_set(course, "ps1-makeup", 10)
+    write_set(course, "ps1", 30)
+    build(course, ["ps1", "ps1-makeup"])
+    assert status_as(course, "ps1", copy) != "unreadable"
+
+
+def test_a_release_that_both_have_had_is_the_sets(course):
+    shutil.copy(course.source("ps1") / "set.ipynb", course.source("ps1-makeup"))
+    build(course, ["ps1-makeup"])
+    copy = answered(course, "ps1", 11, 0)
+    write_set(course, "ps1", 30)
+    build(course, ["ps1"])
+    assert status_as(course, "ps1", copy) != "unreadable"
+    write_set(course, "ps1-makeup", 20)
+    build(course, ["ps1-makeup"])
+    assert status_as(course, "ps1-makeup", copy) == "unreadable"
+
+
+def test_no_grade_is_exported_for_a_make_up_that_a_sheet_shows_and_no_download_has(course):
+    graded(course, ADA, TOM)
+    folder, files = course.root.parent, {"set.ipynb": answered(course, "ps1-makeup", 21, 20)}
+    first = [Handin(ADA, files, datetime(2026, 3, 21, 9))]
+    later = [Handin(student, files, datetime(2026, 3, 24, 9)) for student in (ADA, TOM)]
+    download = write_download(folder / "make-ups.zip", "moodle", first)
+    sheet = write_sheet(folder / "make-ups.csv", "moodle", [ADA, TOM], first)
+    grade(course, "ps1-makeup", download, sheet, jobs=1)
+    assert exported(course)[0] == {"aquill": "6.00", "treed": "2.00", "mli": ""}
+    grade(course, "ps1-makeup", sheet=write_sheet(sheet, "moodle", [ADA, TOM], later), jobs=1)
+    cells, _, said = exported(course)
+    assert set(cells.values()) == {""}
+    assert "whose latest make-up has not been graded: aquill, treed" in said
+
+
+def test_without_its_source_export_stops_until_its_work_is_withdrawn_too(course):
+    graded(course, ADA)
+    made_up(course, "aquill")
+    shutil.rmtree(course.source("ps1-makeup"))
+    with pytest.raises(CourseError, match="source/ps1-makeup is gone"):
+        exported(course)
+    shutil.rmtree(course.submitted("aquill", "ps1-makeup"))
+    assert exported(course)[0]["aquill"] == "2.00"
+
+
+def test_a_renamed_set_counts_once_in_the_term(course):
+    graded(course, ADA)
+    course.source("ps1").rename(course.source("hw1"))
+    shutil.copytree(course.submitted("aquill", "ps1"), course.submitted("aquill", "hw1"))
+    grade(course, "hw1", jobs=1)
+    row = grades(course, "")["aquill"]
+    assert row["hw1"] == "2"
+    assert "ps1" not in row
