@@ -124,7 +124,7 @@ def _salvaged(code: str) -> Iterator[str]:
     import parso.utils
 
     lines = parso.utils.split_lines(code)
-    for node in parso.parse(code, version="3.11").children:
+    for node in parso.parse(code).children:
         first = node.get_first_leaf()
         second = first.get_next_leaf()
         if lines[first.line - 1][: first.column].strip():  # the tail of a broken line

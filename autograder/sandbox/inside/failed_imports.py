@@ -91,8 +91,7 @@ def _catches_it(node: ast.AST) -> bool:
 
 
 def _deferred(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> ast.Try:
-    single = copy.copy(node)
-    single.names = [alias]
+    single = copy.replace(node, names=[alias], is_lazy=0)  # a `try` may hold no lazy import
     name, dot, _ = (alias.asname or alias.name).partition(".")
     binds = name if dot or name == "*" else ""
     call = ast.Call(ast.Name(HANDLER, ast.Load()), [ast.Constant(binds)], [])

@@ -106,7 +106,7 @@ class Objects:
     def _stand_in(self, number: int, name: str) -> Callable[..., Any]:
         """A test's function has a name and becomes a method on a class. A mock does neither."""
         if not name:
-            return partial(self._call_judge, number)
+            return staticmethod(partial(self._call_judge, number))
 
         def function(*arguments: Any, **keywords: Any) -> Any:
             return self._call_judge(number, *arguments, **keywords)

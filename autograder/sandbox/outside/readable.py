@@ -2,6 +2,7 @@
 
 import site
 import sys
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ from autograder.common.files import package_folder
 # Homebrew's Python takes the libraries behind `ssl`, `sqlite3` and `lzma` from its Cellar.
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/mime.types
-    /usr/share/fonts /usr/share/zoneinfo /usr/share/matplotlib /dev/urandom /System/Library
+    /usr/share/fonts /usr/share/matplotlib /dev/urandom /System/Library
     /opt/homebrew/Cellar /usr/local/Cellar
 """
 
@@ -61,6 +62,7 @@ def _libraries() -> set[Path]:
     paths = (
         *_SYSTEM.split(),
         *(f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)),
+        *zoneinfo.TZPATH,
         *site.getsitepackages(),
         site.getusersitepackages(),
         str(package_folder("bayeslab")),
