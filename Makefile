@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+IS_NEW := 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed: name one with make PYTHON=...")'
 
 # Without cached bytecode, every process that grading starts would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -50,8 +51,8 @@ constraints:
 		"s/^(argon2-cffi-bindings|cryptography|nbconvert)==.*/&; sys_platform != 'darwin' or platform_machine != 'x86_64'/" \
 		> constraints.txt
 
+# An environment of an older Python is made anew.
 $(READY): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with make PYTHON=...")'
-	$(PYTHON) -m venv .venv
+	@$(BIN)/python -c $(IS_NEW) 2>/dev/null || { $(PYTHON) -c $(IS_NEW) && $(PYTHON) -m venv --clear .venv; }
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -4,23 +4,23 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.15
   - cattrs
-  - chardet>=7,<8
-  - click>=8.2
+  - chardet>=7.9,<8
+  - click>=8.5
   - cloudpickle
   - comm>=0.2,<0.3
   - dateparser
-  - filelock>=3.13
-  - ipython>=8.20,<10
+  - filelock>=4.7
+  - ipython>=9.19,<10
   - ipywidgets>=8.1,<8.2
   - jinja2
-  - jupyterlab>=4.2,<5
-  - jupyterlab_widgets>=3.0.11,<3.1
+  - jupyterlab>=4.7,<5
+  - jupyterlab_widgets>=3.0.17,<3.1
   - markdown-it-py
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.11
   - mdit-py-plugins
-  - nbgrader>=0.9.5,<0.10
+  - nbgrader>=0.9.6,<0.10
   - nh3
   - numpy
   - openpyxl
@@ -35,8 +35,8 @@ dependencies:
   - requests
   - scikit-learn
   - scipy
-  - sqlalchemy>=2,<3
-  - traitlets>=5,<6
+  - sqlalchemy>=2.1,<3
+  - traitlets>=5.16,<6
   - pip
   # This package, with the sandbox's bindings and the test tools.
   - pip:

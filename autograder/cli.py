@@ -1,11 +1,11 @@
-"""The `bayes-course` command. Each verb imports its workflow late, so that `--help` is instant."""
+"""The `bayes-course` command. Its workflows are imported lazily, so that `--help` is instant."""
 
 import atexit
 import errno
 import gc
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,19 @@ from autograder.common.errors import CourseError
 from autograder.common.terminal import say
 from autograder.common.words import counted
 from autograder.model.course import Course
-
-if TYPE_CHECKING:
-    from autograder.model.results import Note
+lazy from autograder.model.results import Note
+lazy from autograder.reports.terminal import show_outcome, show_release
+lazy from autograder.workflows.build import build
+lazy from autograder.workflows.demo import demo
+lazy from autograder.workflows.export import export, export_to_canvas
+lazy from autograder.workflows.grade import grade
+lazy from autograder.workflows.gradescope import gradescope
+lazy from autograder.workflows.init import init, init_from
+lazy from autograder.workflows.lab import lab
+lazy from autograder.workflows.mark import mark
+lazy from autograder.workflows.markers import add, list_markers, revoke, share
+lazy from autograder.workflows.quiz import quiz
+lazy from autograder.workflows.site import serve, site
 
 
 def _assignment_name(context: click.Context, _: click.Parameter, value: str) -> str:
@@ -102,9 +112,8 @@ def _course() -> Course:
     metavar="OLD",
     help="Last year's folder. Its content and policy are kept, and none of its students or dates.",
 )
-def init(folder: Path, last_year: Path | None) -> None:
+def init_command(folder: Path, last_year: Path | None) -> None:
     """Make a new course folder, ready to grade in."""
-    from autograder.workflows.init import init, init_from
 
     if last_year:
         _show(init_from(folder, last_year))
@@ -115,18 +124,16 @@ def init(folder: Path, last_year: Path | None) -> None:
 
 @main.command()
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default="demo")
-def demo(folder: Path) -> None:
+def demo_command(folder: Path) -> None:
     """Make a course folder, simulate a class and grade it."""
-    from autograder.workflows.demo import demo
 
     demo(folder)
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
-def lab(jupyter_options: tuple[str, ...]) -> None:
+def lab_command(jupyter_options: tuple[str, ...]) -> None:
     """Open the chapters in JupyterLab."""
-    from autograder.workflows.lab import lab
 
     lab(_course(), jupyter_options)
 
@@ -134,13 +141,11 @@ def lab(jupyter_options: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
 @_unconfined
-def build(names: tuple[str, ...], unconfined: bool) -> None:
+def build_command(names: tuple[str, ...], unconfined: bool) -> None:
     """Make release/ and the students' zips from source/, and verify them.
 
     With no assignment named, build them all.
     """
-    from autograder.reports.terminal import show_release
-    from autograder.workflows.build import build
 
     course = _course()
     show_release(course, build(course, [Path(name).name for name in names], unconfined))
@@ -150,9 +155,8 @@ def build(names: tuple[str, ...], unconfined: bool) -> None:
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), required=False)
 @click.option("--preview", is_flag=True, help="Then serve it here, and open it in your browser.")
 @_unconfined
-def site(folder: Path | None, preview: bool, unconfined: bool) -> None:
+def site_command(folder: Path | None, preview: bool, unconfined: bool) -> None:
     """Make the course a static site, by default in site/."""
-    from autograder.workflows.site import serve, site
 
     course = _course()
     folder = folder or course.root / "site"
@@ -189,9 +193,8 @@ def site(folder: Path | None, preview: bool, unconfined: bool) -> None:
 )
 @_figures
 @_unconfined
-def gradescope(name: str, **options: Any) -> None:
+def gradescope_command(name: str, **options: Any) -> None:
     """Make an assignment's autograder zip for Gradescope."""
-    from autograder.workflows.gradescope import gradescope
 
     for note in gradescope(_course(), name, **options):
         say(note.text, note.attention)
@@ -215,7 +218,7 @@ def gradescope(name: str, **options: Any) -> None:
 @_figures
 @_solutions
 @_unconfined
-def grade(name: str, **options: Any) -> None:
+def grade_command(name: str, **options: Any) -> None:
     """Take in a download, grade it, and write feedback and reports.
 
     Without a download, grade what is in submitted/, with anything new in Canvas
@@ -228,8 +231,6 @@ def grade(name: str, **options: Any) -> None:
         )
     if options["canvas"] is not None and (options["download"] or options["sheet"]):
         raise click.UsageError("--canvas fetches the work and the roster. Give no file with it.")
-    from autograder.reports.terminal import show_outcome
-    from autograder.workflows.grade import grade
 
     course = _course()
     show_outcome(course, name, grade(course, name, **options))
@@ -243,9 +244,8 @@ def grade(name: str, **options: Any) -> None:
 @click.option("--certificate", type=_FILE, help="Serve HTTPS to other machines with this PEM file.")
 @click.option("--key", type=_FILE, help="The certificate's private key, if it is in another file.")
 @click.option("--ip", metavar="ADDRESS", help="Listen on this address alone.")
-def mark(name: str, **options: Any) -> None:
+def mark_command(name: str, **options: Any) -> None:
     """Mark written answers, question by question."""
-    from autograder.workflows.mark import mark
 
     mark(_course(), name, **options)
 
@@ -253,7 +253,6 @@ def mark(name: str, **options: Any) -> None:
 @main.group(invoke_without_command=True)
 def markers() -> None:
     """List the markers' links, or change who marks what."""
-    from autograder.workflows.markers import list_markers
 
     if click.get_current_context().invoked_subcommand is None:
         say("\n".join(list_markers(_course())))
@@ -261,18 +260,16 @@ def markers() -> None:
 
 @markers.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
-def add(names: tuple[str, ...]) -> None:
+def add_command(names: tuple[str, ...]) -> None:
     """Give each a link, which lasts until it is revoked."""
-    from autograder.workflows.markers import add
 
     say("\n".join(add(_course(), names)))
 
 
 @markers.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
-def revoke(names: tuple[str, ...]) -> None:
+def revoke_command(names: tuple[str, ...]) -> None:
     """End their links at once. Their marks stay."""
-    from autograder.workflows.markers import revoke
 
     say("\n".join(revoke(_course(), names)))
 
@@ -281,12 +278,11 @@ def revoke(names: tuple[str, ...]) -> None:
 @_assignment
 @click.argument("question")
 @click.argument("shares", metavar="[NAME[=PERCENT%]]...", nargs=-1)
-def share(name: str, question: str, shares: tuple[str, ...]) -> None:
+def share_command(name: str, question: str, shares: tuple[str, ...]) -> None:
     """Divide a question, such as Q4 or its grade_id, among markers.
 
     Names without a percentage get equal parts of the rest. With no names, its shares end.
     """
-    from autograder.workflows.markers import share
 
     say("\n".join(share(_course(), name, question, shares)))
 
@@ -302,11 +298,12 @@ def share(name: str, question: str, shares: tuple[str, ...]) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Post to Canvas without asking.")
 @click.option("--overwrite", is_flag=True, help="Also replace grades that were given in Canvas.")
 @_solutions
-def export(name: str, canvas: str | None, yes: bool, overwrite: bool, **options: Any) -> None:
+def export_command(
+    name: str, canvas: str | None, yes: bool, overwrite: bool, **options: Any
+) -> None:
     """Fill in the platform's own grade sheet and zip the feedback, or post both to Canvas."""
-    from autograder.workflows.export import export, export_to_canvas
 
-    def agrees(notes: list["Note"], students: int) -> bool:
+    def agrees(notes: list[Note], students: int) -> bool:
         _show(notes)
         return yes or not students or _confirm(f"Post to {counted(students, 'student')}?")
 
@@ -344,12 +341,11 @@ def _chapter_numbers(_: click.Context, __: click.Parameter, value: str | None) -
     "--drop", type=click.IntRange(1), multiple=True, metavar="N", help="Leave question N out."
 )
 @click.option("--yes", "-y", is_flag=True, help="Replace existing papers without asking.")
-def quiz(name: str, yes: bool, **options: Any) -> None:
+def quiz_command(name: str, yes: bool, **options: Any) -> None:
     """Write papers to print, and their key, in quizzes/NAME/.
 
     Each option is remembered for that name.
     """
-    from autograder.workflows.quiz import quiz
 
     def agrees(question: str) -> bool:
         try:
@@ -367,6 +363,6 @@ def _confirm(question: str) -> bool:
         raise CourseError("Nothing was posted. To post without being asked, add --yes.") from None
 
 
-def _show(notes: list["Note"]) -> None:
+def _show(notes: list[Note]) -> None:
     for note in notes:
         say(note.text, note.attention)

@@ -14,10 +14,13 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          python-version: "3.11"
+          node-version: 26
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.15"
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Put the runner's Chrome on the path as chromium

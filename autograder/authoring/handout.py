@@ -84,7 +84,7 @@ class Handouts:
                 cell["source"] = "".join(cell["source"])
                 if cell["cell_type"] == "markdown":
                     cell["source"] = guide.unlinked(cell["source"], present, Path(name).parent)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise CourseError(
                 f"course/{name} is not a readable notebook. Save it again in JupyterLab."
             ) from None

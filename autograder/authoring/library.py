@@ -3,13 +3,13 @@
 from functools import cache
 
 from autograder.common.files import Files, files_in, inside, package_folder, zipped
+lazy from bayeslab.data import generated_files
 
 LIBRARY_ZIP = "bayeslab.zip"
 
 
 @cache
 def _contents() -> Files:
-    from bayeslab.data import generated_files
 
     return files_in(package_folder("bayeslab")) | inside("data", generated_files())
 

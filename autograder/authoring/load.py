@@ -11,6 +11,10 @@ from autograder.model.assignment import SCORING_VERSION, Assignment, SourceCell,
 from autograder.model.course import Course
 from autograder.model.settings import read_settings
 from autograder.model.stamp import STAMP, stamp
+lazy from autograder.authoring.exercises import exercises_in, headings
+lazy from autograder.authoring.generate import course_config, generate, ignored_names
+lazy from autograder.authoring.student_files import student_files
+lazy from autograder.authoring.withholding import going_out, named_by_tests
 
 
 def source_digest(course: Course, name: str) -> str:
@@ -38,10 +42,6 @@ def load_assignment(course: Course, name: str) -> Assignment:
 def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, bytes]]:
     """The assignment, and the students' version of each of its notebooks by file name."""
     of_source = source_digest(course, name)  # first, as it refuses a mistyped name
-    from autograder.authoring.exercises import exercises_in, headings
-    from autograder.authoring.generate import course_config, generate, ignored_names
-    from autograder.authoring.student_files import student_files
-    from autograder.authoring.withholding import going_out, named_by_tests
 
     config = course_config(course)
     generated = {path.stem: generate(course, config, path) for path in course.notebooks(name)}
@@ -49,7 +49,9 @@ def load_with_release(course: Course, name: str) -> tuple[Assignment, dict[str, 
         SourceNotebook(
             stem,
             each.released.metadata,
-            tuple(map(_cell, each.source.cells, each.master.cells, each.released.cells)),
+            tuple(
+                map(_cell, each.source.cells, each.master.cells, each.released.cells, strict=True)
+            ),
         )
         for stem, each in generated.items()
     )

@@ -42,7 +42,7 @@ def record_in(root: Path) -> dict[str, str]:
     """The fingerprints of what a course folder was given. Empty if it has no record."""
     try:
         return dict(json.loads((root / RECORD).read_bytes())) if (root / RECORD).is_file() else {}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise CourseError(f"{root / RECORD} is damaged. Restore it, or delete it.") from None
 
 

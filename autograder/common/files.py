@@ -9,6 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO
 
+lazy import chardet
+
 from autograder.common.errors import CourseError
 
 Files = dict[str, bytes]  # by path, with `/` between folders
@@ -91,7 +93,6 @@ def package_folder(name: str) -> Path:
 
 def decode(content: bytes, name: str) -> tuple[str, str]:
     """The text of a file that someone saved, and the encoding in which to write it back."""
-    import chardet
 
     encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8"
     with suppress(UnicodeError, LookupError):

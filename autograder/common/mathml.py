@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 from html import escape
+lazy from xml.etree.ElementTree import tostring
+
+lazy from latex2mathml.converter import convert_to_element
 
 MAX_LENGTH = 2_000
 
@@ -27,9 +30,6 @@ _MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
 @lru_cache(maxsize=512)
 def mathml(latex: str, block: bool) -> str:
     """The formula or, if it cannot be converted, its source."""
-    from xml.etree.ElementTree import tostring
-
-    from latex2mathml.converter import convert_to_element
 
     if len(latex) > MAX_LENGTH or _MACRO.search(latex):
         return _source(latex)

@@ -9,6 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+lazy import parso.utils
+lazy from IPython.core.inputtransformer2 import TransformerManager
+
 _WORD = re.compile(r"[^\W\d]\w*")
 _MAGIC = re.compile(r"(?:^|=)[ \t]*[%!]", re.MULTILINE)
 _CODE_IN_MAGIC = re.compile(r"get_ipython\(\)\.run_\w+_magic\(('(?:time|capture)', .*)\)")
@@ -112,7 +115,6 @@ def _without_magics(code: str) -> str:
     """`%time x = 1` becomes `x = 1`, and any other magic or shell command `None`."""
     if not _MAGIC.search(code):  # IPython is slow to import
         return code
-    from IPython.core.inputtransformer2 import TransformerManager
 
     calls = TransformerManager().transform_cell(code)
     code = _CODE_IN_MAGIC.sub(lambda call: _without_magics(ast.literal_eval(call[1])[-1]), calls)
@@ -121,7 +123,6 @@ def _without_magics(code: str) -> str:
 
 def _salvaged(code: str) -> Iterator[str]:
     """The statements that parse. A broken one still counts as an attempt to define its name."""
-    import parso.utils
 
     lines = parso.utils.split_lines(code)
     for node in parso.parse(code).children:

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-_T = TypeVar("_T")
 _TEXTS = tuple[str, ...]
 _RENAMES: dict[type, dict[str, Any]] = {}
 _CONVERTER = Converter(detailed_validation=False)
@@ -23,7 +22,7 @@ _CONVERTER.register_structure_hook_func(lambda kind: kind == _TEXTS, lambda text
 _CONVERTER.register_unstructure_hook_func(lambda kind: kind == _TEXTS, list)
 
 
-def stored_as(*lines: str) -> Callable[[type[_T]], type[_T]]:
+def stored_as[T](*lines: str) -> Callable[[type[T]], type[T]]:
     """Give each field, in order, the name that it has in JSON.
 
     A field may be renamed freely, but these names belong to the stored format and never change.
@@ -31,7 +30,7 @@ def stored_as(*lines: str) -> Callable[[type[_T]], type[_T]]:
     """
     names = " ".join(lines).split()
 
-    def declare(kind: type[_T]) -> type[_T]:
+    def declare(kind: type[T]) -> type[T]:
         own = [each.name for each in fields(kind)]  # type: ignore[arg-type]
         pairs = list(zip(own, names, strict=False))
         if len(own) != len(names) or any(name in own and name != field for field, name in pairs):

@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 import click
 
-_T = TypeVar("_T")
 
-
-def with_progress_bar(
-    items: Iterator[_T], count: int, label: str, steps: Callable[[_T], int] = lambda _: 1
-) -> Iterable[_T]:
+def with_progress_bar[T](
+    items: Iterator[T], count: int, label: str, steps: Callable[[T], int] = lambda _: 1
+) -> Iterable[T]:
     hidden = not (count and sys.stderr.isatty())
     with click.progressbar(
         length=count, label=label, show_pos=True, file=sys.stderr, hidden=hidden

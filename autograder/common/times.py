@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, tzinfo
 from functools import cache
 
+lazy import dateparser
+
 # Brightspace writes 9:41 PM as `941 PM`.
 _CLOCK = re.compile(
     r"(?P<day>.*?\d.*?)[\sT,]+(?:at |à |um )?"
@@ -54,8 +56,6 @@ def _read_day(text: str) -> date | None:
     # dateparser tries every language before it refuses a day such as 2026-02-30.
     if not re.search(r"\d{4}", text) or re.fullmatch(r"\d{4}([-/]\d+){2}", text):
         return None
-
-    import dateparser
 
     moment: datetime | None = dateparser.parse(text, settings={"STRICT_PARSING": True})
     # A day alone was asked for, so a time of day is something that was not understood.

@@ -15,7 +15,7 @@ from autograder.sandbox.outside.watchdog import WorkerLost, timed_out
 
 _TICK = 0.2
 _IDLE = 0.002  # with less computing than this in a tick, the judge was asleep
-_running: list["_Clock"] = []
+_running: list[_Clock] = []
 
 
 class _Discard(io.StringIO):

@@ -41,7 +41,7 @@ _NOTEBOOK_ADDED = "This notebook was added to the assignment later, and was not 
 
 
 @contextmanager
-def open_judge(job: Job) -> Iterator["Judge"]:
+def open_judge(job: Job) -> Iterator[Judge]:
     """Only a judge's process may do this: it changes the working folder and the import path."""
     cells = [cell for each in job.assignment.notebooks for cell in each.cells if cell.is_code]
     supplies = job.course.supplies(job.assignment.name)

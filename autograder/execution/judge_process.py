@@ -25,7 +25,7 @@ def main() -> None:
                 parent.send(judge.appraise(task) if task.appraise_only else judge.grade(task))
     except CourseError as error:
         parent.send(error)
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         pass
 
 

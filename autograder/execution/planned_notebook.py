@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from autograder.common.python_code import imported_packages
 from autograder.execution.helper_modules import HelperModules
@@ -15,8 +14,6 @@ from autograder.model.assignment import Edition
 from autograder.model.packages import INSTRUCTORS_PACKAGES
 from autograder.repair.repairer import Repairer
 from autograder.sandbox.outside.launcher import Launcher
-
-T = TypeVar("T")
 
 
 class PlannedNotebook:
@@ -46,7 +43,7 @@ class PlannedNotebook:
         self.run_twice = self._tests_to_run_twice()
         self.repairer = Repairer(self.source, self.plan.asked)
 
-    def in_new_worker(
+    def in_new_worker[T](
         self,
         work: Callable[[WorkerSession], T],
         own_files: Mapping[Path, bytes],
@@ -63,7 +60,7 @@ class PlannedNotebook:
 
         return self._launcher.attempt(attempt, for_all=is_model)
 
-    def _with_model(self, work: Callable[[WorkerSession], T]) -> T:
+    def _with_model[T](self, work: Callable[[WorkerSession], T]) -> T:
         return self.in_new_worker(work, self.workspace.model_files, is_model=True)
 
     def _tests_to_run_twice(self) -> set[int]:

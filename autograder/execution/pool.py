@@ -17,6 +17,11 @@ from autograder.execution.tasks import GRADER_FAILED, READY, Graded, Job, Task
 from autograder.model.results import Result
 from autograder.model.settings import TOKEN_VARIABLE
 from autograder.sandbox.environment import GRADING_ENVIRONMENT
+lazy from autograder.sandbox.outside.file_modes import (
+    check_chosen,
+    closed_to_others,
+    relies_on_modes,
+)
 
 _QUEUED = 4  # tasks for each judge, so that it never waits for the next
 _BATCH_SECONDS = 0.1  # the longest that a result waits for others to be stored with
@@ -73,7 +78,7 @@ def grade_all(
 
 def grade_in_batches(
     job: Job, tasks: Sequence[Task], jobs: int | None, stop: Event | None = None
-) -> Generator[list[Graded], None, None]:
+) -> Generator[list[Graded]]:
     """Results that finish close together come together, so that one commit serves them all."""
     if os.name == "nt":
         raise CourseError("Grading needs Linux or macOS. On Windows, run this command in WSL2.")
@@ -83,11 +88,6 @@ def grade_in_batches(
 
 @contextmanager
 def _kept_from_workers(job: Job) -> Iterator[None]:
-    from autograder.sandbox.outside.file_modes import (
-        check_chosen,
-        closed_to_others,
-        relies_on_modes,
-    )
 
     with ExitStack() as stack:
         if relies_on_modes():
@@ -135,7 +135,7 @@ def _share_out(
             for judge in [judge for judge in judges if judge.link in ready]:
                 try:
                     reply = judge.link.recv()
-                except (EOFError, ConnectionError):
+                except EOFError, ConnectionError:
                     if not judge.is_ready:
                         raise CourseError("A judge could not start. Its error is above.") from None
                     judge.close()

@@ -6,6 +6,12 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+lazy from alembic.script import ScriptDirectory
+lazy from nbgrader.api import Base
+lazy from nbgrader.dbutil import ALEMBIC_DIR
+lazy from sqlalchemy.dialects import sqlite
+lazy from sqlalchemy.schema import CreateTable
+
 from autograder.common.errors import CourseError
 from autograder.gradebook.migrations import MIGRATIONS
 from autograder.model.course import Course
@@ -104,11 +110,6 @@ def _migrate(db: sqlite3.Connection, course: Course) -> None:
 
 def _create(db: sqlite3.Connection, course: Course) -> None:
     """Add the missing tables in one transaction. nbgrader's own set-up can be left half done."""
-    from alembic.script import ScriptDirectory
-    from nbgrader.api import Base
-    from nbgrader.dbutil import ALEMBIC_DIR
-    from sqlalchemy.dialects import sqlite
-    from sqlalchemy.schema import CreateTable
 
     revision = ScriptDirectory(ALEMBIC_DIR).get_current_head()
     if _has_table(db, "grade") and db.execute("SELECT 1 FROM grade").fetchone():

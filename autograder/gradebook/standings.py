@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from autograder.common.words import counted, listed
 from autograder.gradebook.database import storable
@@ -23,7 +23,6 @@ from autograder.model.standing import Enrolment, Line, Mark, Standing, make_up_f
 
 STANDS_FOR = "This make-up stands for"
 _UNMARKED = Mark()
-_T = TypeVar("_T")
 
 
 def notes_on_class(course: Course, name: str, book: Gradebook) -> list[Note]:
@@ -123,8 +122,8 @@ def compacted(standings: Iterable[Standing]) -> list[Standing]:
     """A class that fits in memory: pictures and outputs are dropped, and equal values shared."""
     seen: dict[Any, Any] = {}
 
-    def shared(value: _T) -> _T:
-        first: _T = seen.setdefault(value, value)
+    def shared[T](value: T) -> T:
+        first: T = seen.setdefault(value, value)
         return first
 
     def lighter(found: ExerciseResult) -> ExerciseResult:

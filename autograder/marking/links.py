@@ -65,7 +65,7 @@ def read_links(course: Course) -> Links:
         return Links.from_json(course.marker_links.read_text("utf-8"))
     except FileNotFoundError:
         return Links()
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise CourseError(
             f"{course.marker_links} is damaged. Delete it, and add the markers again."
         ) from None

@@ -77,7 +77,7 @@ class RequestHandler(_Handler):
             raise web.HTTPError(403)
         try:
             request = json.loads(self.request.body) | {"marker": self.marker}
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise web.HTTPError(400) from None
         try:
             # In a thread, since a write may have to wait for the grader's.

@@ -4,6 +4,8 @@ import re
 import warnings
 from datetime import UTC, datetime
 
+lazy from dateutil import parser, tz  # as nbgrader does, so that both read the same time
+
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 EXCHANGE_FILES = (TIMESTAMP, SECRET)
@@ -17,7 +19,6 @@ def format_timestamp(utc: datetime) -> bytes:
 
 def parse_timestamp(text: bytes) -> str:
     """nbgrader's timestamp as ISO 8601 in UTC. Raises ValueError or OverflowError."""
-    from dateutil import parser, tz  # as nbgrader does, so that both read the same time
 
     written = text[:100].decode("utf-8-sig").strip()
     start, _, name = written.rpartition(" ")

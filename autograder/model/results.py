@@ -63,7 +63,7 @@ class Score(float):
         score.steps, score.own_id, score.drawn = steps, own_id, drawn or {}
         return score
 
-    def out_of(self, points: float) -> "Score":
+    def out_of(self, points: float) -> Score:
         """The same result, with each step keeping its share of a new total."""
         total = sum(step.possible for step in self.steps)
         # A cell left at 0 points is an oversight, which `build` reports from the unscaled score.

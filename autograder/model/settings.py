@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from difflib import get_close_matches
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.common.errors import CourseError
@@ -35,7 +35,6 @@ _TABLES = (
 # What editors and word processors put in unasked.
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\ufeff")
 _END_OF_DAY = time(23, 59, 59, 999_999)
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def read_settings(course: Course) -> Settings:
     def by_assignment(name: str) -> dict[str, Any]:
         return _with_known_keys(tables[name], assignments, f"an assignment for [{name}]")
 
-    def by_student(name: str, read: Callable[[Any, str, str], _T]) -> dict[str, dict[str, _T]]:
+    def by_student[T](name: str, read: Callable[[Any, str, str], T]) -> dict[str, dict[str, T]]:
         return {
             assignment: {
                 student: read(value, f"{student} in [{name}.{assignment}]", assignment)
@@ -224,7 +223,7 @@ def _zone(name: str) -> tzinfo:
     if name == "UTC" or "/" in name:
         try:
             return ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             pass
     zones = {zone.casefold(): zone for zone in available_timezones() if "/" in zone} | {
         "utc": "UTC"

@@ -34,7 +34,7 @@ def read_plan(folder: Path) -> Plan | None:
         return None
     try:
         plan = cattrs.structure(json.loads(path.read_bytes()), Plan)
-    except (ValueError, cattrs.BaseValidationError):
+    except ValueError, cattrs.BaseValidationError:
         plan = None
     if plan is None or any(slot.name not in catalogue() for slot in plan.slots):
         raise CourseError(f"{path} cannot be read. Restore it from a backup, or delete it.")

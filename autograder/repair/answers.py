@@ -23,7 +23,7 @@ class Answer:
     last: MatchedCell | None = None  # its tests run after this cell
     later: list[MatchedCell] = field(default_factory=list)  # cells that define its names again
     has_strays: bool = False  # no answer was found, yet something was typed near the question
-    retests: "Answer | None" = None  # the earlier one that is tested, if the section has none
+    retests: Answer | None = None  # the earlier one that is tested, if the section has none
 
     @property
     def typed(self) -> set[MatchedCell]:

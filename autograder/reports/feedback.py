@@ -12,6 +12,7 @@ from autograder.model.exchange import SECRET, TIMESTAMP
 from autograder.model.settings import read_settings
 from autograder.model.standing import Standing
 from autograder.reports.freshness import first_line, opens_with
+lazy from autograder.reports.rendering import render
 
 
 class Feedback:
@@ -30,7 +31,6 @@ class Feedback:
         pages = {folder / f"{nb.name}.html": nb.name for nb in self._assignment.notebooks}
         if not standing.has_work or all(opens_with(p, current) for p in pages):
             return current
-        from autograder.reports.rendering import render
 
         _remove_pages(folder, keeping=set(pages))
         folder.mkdir(parents=True, exist_ok=True)

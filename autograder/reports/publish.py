@@ -22,6 +22,8 @@ from autograder.reports.grades import grades_csv
 from autograder.reports.similarity.listing import read_similar, update_similar
 from autograder.reports.term.sets import summarise
 from autograder.reports.term.updating import has_summary, keep_summary, update_term
+lazy from autograder.reports.projection import projection
+lazy from autograder.reports.report import report
 
 
 def publish(
@@ -86,9 +88,6 @@ def _publish_one(
         ]
         current = first_line(assignment, first_lines, not_in_feedback, compared, notes, title, work)
         if not opens_with(reports / "index.html", current):
-            from autograder.reports.projection import projection
-            from autograder.reports.report import report
-
             write_whole(reports / "project.html", projection(title, assignment.title, standings))
             page = report(title, assignment, standings, read_similar(course, name), notes, work)
             write_whole(reports / "index.html", current + page)

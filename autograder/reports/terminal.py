@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from autograder.common.terminal import say
 from autograder.common.words import counted, listed
@@ -14,9 +13,7 @@ from autograder.model.results import Note
 from autograder.model.standing import Standing, set_of
 from autograder.reports.attention import UNMARKED, Concern, concerns
 from autograder.reports.similarity.similar import ADVICE, Similar
-
-if TYPE_CHECKING:
-    from autograder.authoring.building import Built
+lazy from autograder.authoring.building import Built
 
 _MOST_LISTED = 10
 _TALLIED = ("graded", "repaired", "made up", "unreadable", "missing", "not due")
@@ -32,7 +29,7 @@ class GradingRun:
     similar: Sequence[Similar] = ()
 
 
-def show_release(course: Course, built: "Built") -> None:
+def show_release(course: Course, built: Built) -> None:
     for each in built.assignments:
         say(
             f"Built {each.name}: {counted(len(each.exercises), 'exercise')}, "

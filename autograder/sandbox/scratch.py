@@ -21,7 +21,7 @@ def remove(path: Path) -> None:
         return
     try:
         shutil.rmtree(path)
-    except (OSError, RecursionError):
+    except OSError, RecursionError:
         _flatten(path)
         shutil.rmtree(path)
 
@@ -59,7 +59,7 @@ def is_overfull(folder: Path) -> bool:
                     return True
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             continue  # the worker is running, and has just removed it
         except OSError:
             return True  # a folder that cannot be measured could hold anything

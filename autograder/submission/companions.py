@@ -15,7 +15,7 @@ def read_timestamp(handed_in: HandedIn) -> tuple[str | None, list[Note]]:
     text = handed_in.exchange_files().get(TIMESTAMP, b"")
     try:
         return (parse_timestamp(text) if text.strip() else None), []
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None, [Note(f"{TIMESTAMP} does not hold a time, so lateness is unknown.", True)]
 
 

@@ -29,7 +29,7 @@ class HandedIn:
     files: list[Entry]
 
     @classmethod
-    def in_folder(cls, folder: Path) -> "HandedIn":
+    def in_folder(cls, folder: Path) -> HandedIn:
         if folder.is_symlink() or folder.parent.is_symlink():
             return cls([refused(folder.name, IS_LINK)])
         try:

@@ -12,6 +12,7 @@ from autograder.gradebook.lock import exclusive
 from autograder.model.course import Course
 from autograder.model.results import Note
 from autograder.model.standing import set_of
+lazy from autograder.reports.publish import publish
 
 
 def build(course: Course, names: Sequence[str] = (), unconfined: bool = False) -> Built:
@@ -47,7 +48,5 @@ def build_with_lock_held(course: Course, names: Sequence[str], unconfined: bool 
                 reweighted.append(assignment)
     built.write(course)
     for assignment in reweighted:
-        from autograder.reports.publish import publish
-
         publish(course, assignment)  # reports and late penalties follow the scores
     return built

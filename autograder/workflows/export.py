@@ -25,6 +25,7 @@ from autograder.model.results import Note
 from autograder.model.standing import Standing, make_up_for
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.publish import publish
+lazy from autograder.lms.canvas.posting import Posting
 
 
 def export(
@@ -86,7 +87,6 @@ def export_to_canvas(
         assignment = _graded(course, name)
         if not (url := url or load_roster(course, name).canvas_url):
             raise CourseError("Give --sheet and --out, or --canvas and the assignment's address.")
-        from autograder.lms.canvas.posting import Posting
 
         posting = Posting(course, assignment, read_address(url))
         standings = publish(course, assignment, solutions)

@@ -35,6 +35,7 @@ from autograder.reports.moves import moves
 from autograder.reports.publish import EarlyFeedback, publish
 from autograder.reports.similarity.listing import read_similar
 from autograder.reports.terminal import GradingRun
+lazy from autograder.lms.canvas.fetching import take_in_canvas
 
 
 def grade(
@@ -91,8 +92,6 @@ def _take_in_work(
     address: Address | None,
 ) -> None:
     if address:
-        from autograder.lms.canvas.fetching import take_in_canvas
-
         say(take_in_canvas(course, assignment, address).text)
     else:
         take_in(course, assignment, download, sheet)

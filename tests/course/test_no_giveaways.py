@@ -49,7 +49,7 @@ def candidates(function, arguments):
     """Each number that a call gives, as it is and after each undoing."""
     try:
         result = function(*arguments)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except ArithmeticError, AttributeError, LookupError, TypeError, ValueError:
         return
     entries = dict(enumerate(result)) if isinstance(result, list | tuple) else result
     for key, value in entries.items() if isinstance(entries, dict) else [(0, result)]:

@@ -48,7 +48,7 @@ class Set:
     work: dict = field(default_factory=dict)
     extensions: dict = field(default_factory=dict)
     on_sheet: set = field(default_factory=set)
-    make_up: "Set | None" = None
+    make_up: Set | None = None
 
     @property
     def maximum(self):

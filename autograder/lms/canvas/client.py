@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from canvasapi.paginated_list import PaginatedList
 from canvasapi.requester import Requester
@@ -16,7 +16,6 @@ from autograder.lms.canvas.address import Address
 from autograder.lms.canvas.records import Attachment, CanvasAssignment, Group, Submission, User
 from autograder.lms.canvas.session import CanvasSession, NotFound, RequestError, Unanswered
 
-_T = TypeVar("_T")
 # canvasapi's own objects try to read every value as a date, which takes seconds for a class.
 _record = Converter(detailed_validation=False).structure
 _PAGE_OF_SUBMISSIONS = 50  # so that Canvas makes each page well within the time-out
@@ -106,13 +105,13 @@ class Client:
         with self._expecting_canvas():
             return bool(reply["late_policy"]["late_submission_deduction_enabled"])
 
-    def _one(self, kind: type[_T], method: str, path: str, **fields: Any) -> _T:
+    def _one[T](self, kind: type[T], method: str, path: str, **fields: Any) -> T:
         with self._expecting_canvas():
             reply = self._requester.request(method, path, _kwargs=combine_kwargs(**fields))
             return _record(reply.json(), kind)
 
-    def _all(self, kind: type[_T], path: str, per_page: int = 100, **fields: Any) -> list[_T]:
-        def make(_: Requester, reply: dict[str, Any]) -> _T:
+    def _all[T](self, kind: type[T], path: str, per_page: int = 100, **fields: Any) -> list[T]:
+        def make(_: Requester, reply: dict[str, Any]) -> T:
             return _record(reply, kind)
 
         query = combine_kwargs(**fields)
@@ -125,7 +124,7 @@ class Client:
     def _expecting_canvas(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise Unanswered(
                 f"The reply of {self.address.origin} is not that of Canvas. Check the address, "
                 "and that your network is not asking you to log in"

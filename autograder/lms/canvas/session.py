@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 
@@ -21,9 +21,6 @@ FIRST_WAIT_S = 0.5  # each later wait is twice as long
 _TRIES = 3
 _TRIES_IF_THROTTLED = 8
 _AGAIN = "Nothing is lost: run the command again, and it goes on from where it stopped."
-
-_T = TypeVar("_T")
-_R = TypeVar("_R")
 
 
 class RequestError(CourseError):
@@ -76,9 +73,9 @@ class CanvasSession(requests.Session):
             if self._stopping.wait(wait):
                 raise Unanswered("The command was stopped")
 
-    def for_each(
-        self, work: Callable[[_T], _R], items: Sequence[_T], label: str
-    ) -> Generator[tuple[_T, _R | RequestError], None, None]:
+    def for_each[T, R](
+        self, work: Callable[[T], R], items: Sequence[T], label: str
+    ) -> Generator[tuple[T, R | RequestError]]:
         """Several at once, as they finish. It gives up if Canvas has stopped answering."""
         unanswered = 0
         with ThreadPoolExecutor(AT_ONCE) as pool:

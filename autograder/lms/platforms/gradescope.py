@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from typing import Any
 
+lazy import yaml
+
 from autograder.common.errors import CourseError
 from autograder.common.times import utc_text
 from autograder.lms.platforms.description import DownloadedFile, Platform
@@ -31,7 +33,6 @@ def _with_submitters(files: list[DownloadedFile]) -> list[DownloadedFile]:
 
 def _read_metadata(file: DownloadedFile) -> dict[str, tuple[str, list[_Submitter]]]:
     """Each folder's time and submitters."""
-    import yaml
 
     # The base loader leaves every value as text, so a student number keeps its zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

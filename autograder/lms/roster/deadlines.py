@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 from math import ceil
 from statistics import mode
-from typing import TypeVar
 
 from autograder.common.times import as_utc, format_time
 from autograder.common.words import counted, listed, one_line
@@ -16,8 +15,6 @@ from autograder.model.exchange import TIMESTAMP
 from autograder.model.results import Note
 from autograder.model.settings import SETTINGS_FILE, Settings, how_to_set, read_settings
 from autograder.model.standing import Lateness
-
-_Time = TypeVar("_Time", datetime, timedelta)
 
 
 class Deadlines:
@@ -105,7 +102,7 @@ class Deadlines:
         return [Note(text, attention=True) for text in texts]
 
     def _penalty(
-        self, due: datetime, handed_in: datetime, extended: bool, dates: "_AssignmentDates"
+        self, due: datetime, handed_in: datetime, extended: bool, dates: _AssignmentDates
     ) -> Lateness | None:
         settings = self._settings
         if handed_in.astimezone(UTC) <= due.astimezone(UTC) + settings.grace:
@@ -120,7 +117,7 @@ class Deadlines:
         text = f"{counted(days, 'day')} late ({deadline}): {cost}"
         return Lateness(percent / 100, text, left_to_platform=dates.platform_takes_penalty)
 
-    def _dates(self, assignment: str) -> "_AssignmentDates":
+    def _dates(self, assignment: str) -> _AssignmentDates:
         if assignment not in self._assignments:
             self._assignments[assignment] = _AssignmentDates(
                 self._course, self._settings, assignment
@@ -211,9 +208,9 @@ class _AssignmentDates:
         return due + self.extra_time.get(student, timedelta()) if due else None
 
 
-def _by_work(
-    course: Course, roster: Roster, dates: dict[str, _Time]
-) -> tuple[dict[str, _Time], list[str]]:
+def _by_work[Time: (datetime, timedelta)](
+    course: Course, roster: Roster, dates: dict[str, Time]
+) -> tuple[dict[str, Time], list[str]]:
     """The dates, and the handles that name nobody. A group has the latest of its members'."""
     students = students_named(course, roster, set(dates))
     groups = {row.student: row.shares for row in roster.rows if row.shares}

@@ -23,7 +23,7 @@ Record = Sender | SheetRow
 class Person:
     records: list[tuple[Roster, Record]]
     ids: dict[str, set[str]]  # by kind
-    candidates: list["Person"] = field(default_factory=list)  # who may be the same person
+    candidates: list[Person] = field(default_factory=list)  # who may be the same person
 
     def senders(self, roster: Roster) -> list[Sender]:
         return [r for where, r in self.records if where is roster and isinstance(r, Sender)]
@@ -31,7 +31,7 @@ class Person:
     def rows(self, roster: Roster) -> list[SheetRow]:
         return [r for where, r in self.records if where is roster and isinstance(r, SheetRow)]
 
-    def conflicts_with(self, other: "Person") -> list[str]:
+    def conflicts_with(self, other: Person) -> list[str]:
         """The kinds of id that show these two to be different people."""
         return [
             kind for kind in self.ids.keys() & other.ids if not self.ids[kind] & other.ids[kind]

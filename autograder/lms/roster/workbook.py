@@ -4,6 +4,8 @@ import csv
 import io
 from pathlib import Path
 
+lazy import openpyxl
+
 from autograder.common.archive import read_zip
 from autograder.common.errors import CourseError
 
@@ -16,7 +18,6 @@ def is_workbook(content: bytes) -> bool:
 
 def as_csv(content: bytes, path: Path, max_cells: int) -> bytes:
     """The workbook's open worksheet, up to a little past `max_cells`."""
-    import openpyxl
 
     text = io.StringIO()
     try:

@@ -9,6 +9,7 @@ from autograder.model.course import Course
 from autograder.model.standing import Standing
 from autograder.reports.freshness import after_first_line, first_line, opens_with
 from autograder.reports.similarity.similar import Similar
+lazy from autograder.reports.similarity.comparing import compare
 
 _FILE = ".similar"
 
@@ -29,8 +30,6 @@ def update_similar(
     current = first_line(assignment.digest, fingerprints, answers, group)
     path = course.reports(assignment.name) / _FILE
     if not opens_with(path, current):
-        from autograder.reports.similarity.comparing import compare
-
         write_whole(path, current + json.dumps(compare(course, assignment, graded, group)).encode())
     return current
 

@@ -16,6 +16,7 @@ from autograder.model.course import Course
 from autograder.model.settings import read_settings
 from autograder.reports.freshness import after_first_line, first_line, opens_with
 from autograder.reports.term.sets import SetSummary
+lazy from autograder.reports.term.writing import term_csv, term_page
 
 
 def keep_summary(course: Course, summary: SetSummary) -> None:
@@ -35,8 +36,6 @@ def update_term(course: Course, names: list[str]) -> None:
         title, texts = read_settings(course).title, [_read(course, name)[1] for name in names]
         current = first_line(title, [blake2b(text).digest() for text in texts])
         if not (opens_with(page, current) and sheet.exists()):
-            from autograder.reports.term.writing import term_csv, term_page
-
             sets = _in_order([SetSummary.from_json(text) for text in texts])
             write_whole(sheet, term_csv(sets))
             write_whole(page, current + term_page(title, sets))

@@ -31,6 +31,7 @@ from autograder.sandbox.inside.shell import Shell
 from autograder.sandbox.inside.worker import Worker, rehearse
 from autograder.sandbox.wire.channel import READY, Channel
 from autograder.sandbox.wire.patches import copy_of_builtins
+lazy from autograder.sandbox.inside.jupyter import JupyterShell
 
 _CAPS = {
     resource.RLIMIT_CORE: 0,
@@ -93,8 +94,6 @@ def _warm_up(folder: Path, preload: list[str], cells: list[str], jupyter: bool) 
             pkgutil.resolve_name(module)
     shell: Shell
     if jupyter or LIBRARIES & sys.modules.keys() or not all(map(_is_python, cells)):
-        from autograder.sandbox.inside.jupyter import JupyterShell
-
         shell = JupyterShell(str(folder))
     else:
         shell = PlainShell()

@@ -107,7 +107,7 @@ class Connection:
             yield
         except WorkerLost as lost:
             self.lose(str(lost))
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._died()
         except TooLarge:
             self.lose(_TOO_LARGE)

@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+lazy from landlock import LandlockError, landlock_abi_version
+
 from autograder.common.errors import CourseError
 from autograder.model.course import Course
 from autograder.model.settings import how_to_set, read_settings
@@ -23,7 +25,6 @@ _USERS = range(61_184, 65_520)  # no account has these: systemd keeps them for t
 def relies_on_modes() -> bool:
     if sys.platform != "linux" or os.geteuid() != 0:
         return False
-    from landlock import LandlockError, landlock_abi_version
 
     with suppress(LandlockError):
         return not landlock_abi_version()

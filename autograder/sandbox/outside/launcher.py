@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from autograder.common.errors import CourseError
 from autograder.sandbox import scratch
@@ -19,7 +19,6 @@ from autograder.sandbox.wire.channel import NEEDS_JUPYTER, READY, Channel
 
 _SERVER = "autograder.sandbox.inside.server"
 _STARTS, _START_SECONDS = 3, 60
-T = TypeVar("T")
 
 
 class GraderFault(CourseError):
@@ -71,7 +70,7 @@ class Launcher:
         self._jupyter: _Server | None = None
         self._lacked_jupyter = False
 
-    def attempt(self, work: Callable[[], T], for_all: bool = False) -> T:
+    def attempt[T](self, work: Callable[[], T], for_all: bool = False) -> T:
         """Do `work`, and if a worker asks for Jupyter's libraries, do it again with them.
 
         With `for_all`, all later work then has them from the start.
@@ -179,7 +178,7 @@ class _Server:
     def _reply(self) -> Any:
         try:
             return self._replies.receive()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise CourseError(
                 "The process that starts workers has stopped. Run the command again to finish."
             ) from None

@@ -40,7 +40,7 @@ def snapshot(container: Any) -> Snapshot:
 def is_unchanged(container: Any, before: Snapshot) -> bool:
     now = snapshot(container)
     if isinstance(now, tuple):
-        return len(now) == len(before) and all(map(is_, now, before))
+        return len(now) == len(before) and all(map(is_, now, before, strict=True))
     return now == before
 
 

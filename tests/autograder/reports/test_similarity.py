@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from autograder.model.course import Course
 from autograder.model.results import StepResult, WrongMethod
 from autograder.reports.publish import publish
-from autograder.reports.similarity import comparing, wording
+from autograder.reports.similarity import comparing, listing, wording
 from autograder.reports.similarity.listing import read_similar
 from autograder.reports.terminal import GradingRun, show_outcome
 from tests.support.classroom import Classroom, assignment, handin
@@ -209,8 +209,8 @@ def test_only_the_instructor_is_told(course, capsys):
 
 
 def test_the_class_is_compared_again_only_when_an_answer_changes(course, monkeypatch):
-    runs, compare = [], comparing.compare
-    monkeypatch.setattr(comparing, "compare", lambda *given: runs.append(1) or compare(*given))
+    runs, compare = [], listing.compare
+    monkeypatch.setattr(listing, "compare", lambda *given: runs.append(1) or compare(*given))
     assert listed(course, result("ada", prose=ESSAY), result("bo", prose=ESSAY))
     give(course, "ada", WHY, score=1)
     assert listed(course) and len(runs) == 1

@@ -53,7 +53,7 @@ def worked(key, misread, digits):
     try:
         exec(solution(key), namespace)
         answers = {p.name: round_to(namespace[p.name], digits) for p in question(key).parts}
-    except (ArithmeticError, IndexError, TypeError, ValueError):
+    except ArithmeticError, IndexError, TypeError, ValueError:
         return {}
     return answers if all(map(isfinite, answers.values())) else {}
 

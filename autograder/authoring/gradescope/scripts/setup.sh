@@ -9,7 +9,7 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get update
 apt-get install --yes --no-install-recommends ca-certificates libseccomp2 python3-pip
 
-# Ubuntu 22.04's Python is too old, and its python3.11 is a release candidate.
+# Ubuntu's own Python is too old.
 installer=$(mktemp -d)
 python3 -m pip install --no-cache-dir --only-binary :all: --target "$installer" 'py-rattler>=0.30,<0.31'
 PYTHONPATH=$installer python3 "$source/install_python.py" '{python}' "$prefix" "$installer/cache"

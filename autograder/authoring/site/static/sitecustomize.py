@@ -28,7 +28,7 @@ def new_bytecode() -> bytes | None:
     return marshal.dumps(_modules)
 
 
-def _compile(source: "Any", path: "Any", *arguments: "Any", **options: "Any") -> "Any":
+def _compile(source: Any, path: Any, *arguments: Any, **options: Any) -> Any:
     if not isinstance(source, bytes):
         return compile(source, path, *arguments, **options)
     checksum, code = _modules.get(str(path), (b"", b""))
