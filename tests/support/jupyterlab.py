@@ -30,7 +30,8 @@ SETTINGS = {
 
 
 def find_chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+    names = ("chromium", "chromium-browser", "chromium-headless-shell")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @dataclass
