@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from markdown_it import MarkdownIt
 from rapidfuzz import fuzz
+lazy from pypdfium2 import PdfDocument, PdfiumError
 
 from autograder.authoring.library import LIBRARY_ZIP
 from autograder.common.errors import CourseError
@@ -32,6 +33,8 @@ _VERBS = ("begin", "start", "end", "stop")
 _REGIONS = ("solution", "hiddentests", "hiddensetup", "markscheme")
 _SHORTEST_SECRET = 20  # characters; anything shorter could be in a file by chance
 _MOST_LINES_TO_TYPE = 3
+_MARKUP = (".html", ".htm", ".xml")  # a Word file is a zip of XML
+_SEARCHED_IN_ZIPS = (".ipynb", ".py", ".pdf", *_MARKUP)
 
 
 def has_marked_region(path: Path) -> bool:
@@ -63,7 +66,7 @@ def check_for_copies(
     course: Course, assignments: Iterable[Assignment], files: Mapping[str, bytes]
 ) -> None:
     """Refuse a solution, hidden test or file of `reference/` that is also among students' files."""
-    texts = {name: _squeeze(_text(name, content)) for name, content in _distinct(files)}
+    texts = {name: _squeeze(_text(name.lower(), content)) for name, content in _distinct(files)}
     for path in (path for path in course.reference_files() if path.suffix == ".py"):
         code = _squeeze(path.read_text("utf-8-sig", "replace"))
         for name, text in texts.items():
@@ -107,15 +110,15 @@ def _is_shown(notebook: SourceNotebook, cell: SourceCell, shown: list[str]) -> b
 
 
 def _distinct(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
-    """Each file once, as every set has a copy of the library, and the code that a zip holds."""
+    """Each file once, as every set has a copy of the library, and the documents in a zip."""
     first: dict[tuple[str, bytes], str] = {}
     for name, content in files.items():
-        first.setdefault((name.rpartition(".")[2], content), name)
+        first.setdefault((name.rpartition(".")[2].lower(), content), name)
     for (ending, content), name in first.items():
         yield name, content
-        if ending == "zip" and name != LIBRARY_ZIP:
+        if ending in ("zip", "docx") and name != LIBRARY_ZIP:
             with suppress(BadZipFile, RuntimeError), ZipFile(BytesIO(content)) as archive:
-                inner = (n for n in archive.namelist() if n.endswith((".ipynb", ".py", ".html")))
+                inner = (n for n in archive.namelist() if n.lower().endswith(_SEARCHED_IN_ZIPS))
                 yield from ((f"{name}/{n}", archive.read(n)) for n in inner if "/." not in n)
 
 
@@ -123,8 +126,11 @@ def _text(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
         with suppress(ValueError, KeyError):
             return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
+    if name.endswith(".pdf"):
+        with suppress(PdfiumError), PdfDocument(content) as pages:
+            return "\n".join(page.get_textpage().get_text_bounded() for page in pages)
     text = content.decode(errors="replace")
-    return html.unescape(re.sub("<[^<>]*>", "", text)) if name.endswith(".html") else text
+    return html.unescape(re.sub("<[^<>]*>", "", text)) if name.endswith(_MARKUP) else text
 
 
 def _cells(assignment: Assignment) -> Iterator[tuple[str, SourceNotebook, SourceCell]]:

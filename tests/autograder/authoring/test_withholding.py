@@ -2,8 +2,10 @@
 
 import json
 import zipfile
+from io import BytesIO
 
 import pytest
+from matplotlib.figure import Figure
 
 from autograder.authoring.release import make_release
 from autograder.common.errors import CourseError
@@ -94,18 +96,41 @@ def test_a_listed_file_or_folder_goes_out_and_makes_the_source_new(tmp_path):
         release(tmp_path, [cell("1")], {"extra.csv": "### BEGIN SOLUTION"})
 
 
-@pytest.mark.parametrize("name", ["page.html", "pack.zip"])
+def pdf_of(text):
+    figure, saved = Figure(), BytesIO()
+    figure.text(0, 0.5, text)
+    figure.savefig(saved, format="pdf")
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("name", ["page.html", "pack.zip", "key.PDF", "papers.zip", "key.docx"])
 def test_a_named_export_with_no_marker_is_searched_for_the_solution(tmp_path, name):
     solution = "is_small = 0.25 * 0.8 < 0.75 * 0.1"
     copies = {
         "page.html": b"<span>is_small</span> = 0.25 * 0.8 <b>&lt;</b> 0.75 * 0.1",
         "pack.zip": zip_of({"a.py": solution.encode()}),
+        "key.PDF": pdf_of(solution.replace(" <", "\n<")),
+        "papers.zip": zip_of({"key.pdf": pdf_of(solution)}),
+        "key.docx": zip_of(
+            {"word/document.xml": b"<w:t>is_small = 0.25 * 0.8 &lt; 0.75 * 0.1</w:t>"}
+        ),
     }
     model = tagged("a", solution, solution=True)
     release(tmp_path, [prompt(f"See {name}"), model, hidden("t", "assert not is_small")], {})
     write_files(Course(tmp_path).source("hw"), {name: copies[name]})
     with pytest.raises(CourseError, match=f"its solution is also in hw/{name}"):
         build(Course(tmp_path))
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_named_pdf_without_the_solution_goes_out(tmp_path, damaged):
+    model = tagged("a", "is_small = 0.25 * 0.8 < 0.75 * 0.1", solution=True)
+    release(tmp_path, [prompt("See paper.pdf"), model, hidden("t", "assert not is_small")], {})
+    course, paper = Course(tmp_path), pdf_of("Set is_small.")[: 100 if damaged else None]
+    write_files(course.source("hw"), {"paper.pdf": paper})
+    build(course)
+    with zipfile.ZipFile(course.handout("hw")) as handout:
+        assert [handout.read(n) for n in handout.namelist() if n.endswith(".pdf")] == [paper]
 
 
 def test_what_nbgrader_is_set_to_ignore_is_withheld(tmp_path):
