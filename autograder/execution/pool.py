@@ -88,7 +88,6 @@ def grade_in_batches(
 
 @contextmanager
 def _kept_from_workers(job: Job) -> Iterator[None]:
-
     with ExitStack() as stack:
         if relies_on_modes():
             check_chosen(job.course)

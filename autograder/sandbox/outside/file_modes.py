@@ -6,9 +6,8 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
 lazy from landlock import LandlockError, landlock_abi_version
 
@@ -17,8 +16,9 @@ from autograder.model.course import Course
 from autograder.model.settings import how_to_set, read_settings
 from autograder.sandbox.outside.readable import hidden_from_workers
 
-# What has been changed, so that the next command can undo it if this one is killed.
-_RECORD = Path("/run/bayes-course-modes")
+# A file for each closed path says what was taken from it. Each command that needs the path closed
+# holds a shared lock on that file, which ends with the command even if it is killed.
+_RECORDS = Path("/run/bayes-course")
 _USERS = range(61_184, 65_520)  # no account has these: systemd keeps them for temporary users
 
 
@@ -49,32 +49,47 @@ def worker_user() -> int:
 
 @contextmanager
 def closed_to_others(private: Iterable[Path]) -> Iterator[None]:
-    """As `chmod o=`, until the last command that needs it ends. Nothing is ever opened wider."""
-    with _RECORD.open("a+", encoding="utf-8") as record:
-        _RECORD.chmod(0o600)
-        fcntl.flock(record, fcntl.LOCK_SH)
-        try:
+    """As `chmod o=`, each path until the last command that needs it ends. None is opened wider."""
+    with ExitStack() as locks:
+        locks.callback(_reopen_unneeded)
+        with _one_at_a_time():
             for path in hidden_from_workers(private):
                 with suppress(OSError):  # if it matters, the proof of confinement fails
-                    _close(path, record)
-            yield
-        finally:
-            with suppress(BlockingIOError):
-                fcntl.flock(record, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                _restore(record)
+                    _close(path, locks)
+        yield
 
 
-def _close(path: Path, record: IO[str]) -> None:
+def _close(path: Path, locks: ExitStack) -> None:
     found = path.stat()
+    record = locks.enter_context((_RECORDS / _identity(found)).open("a", encoding="utf-8"))
+    fcntl.flock(record, fcntl.LOCK_SH)
     if rights := found.st_mode & stat.S_IRWXO:
-        print(json.dumps([str(path), found.st_ino, rights]), file=record, flush=True)
+        print(json.dumps([str(path), rights]), file=record, flush=True)
         path.chmod(found.st_mode & ~rights)
 
 
-def _restore(record: IO[str]) -> None:
-    record.seek(0)
-    for name, inode, rights in map(json.loads, record):
-        with suppress(OSError):
-            if (found := Path(name).stat()).st_ino == inode:
-                Path(name).chmod(found.st_mode | rights)
-    record.truncate(0)
+def _reopen_unneeded() -> None:
+    with _one_at_a_time():
+        for file in _RECORDS.iterdir():
+            with file.open(encoding="utf-8") as record, suppress(BlockingIOError):
+                fcntl.flock(record, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                for name, rights in map(json.loads, record):
+                    with suppress(OSError):
+                        if _identity(found := Path(name).stat()) == file.name:
+                            Path(name).chmod(found.st_mode | rights)
+                file.unlink()
+
+
+def _identity(found: os.stat_result) -> str:
+    return f"{found.st_dev}-{found.st_ino}"
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    _RECORDS.mkdir(mode=0o700, exist_ok=True)
+    folder = os.open(_RECORDS, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)

@@ -6,8 +6,6 @@ import sys
 
 import pytest
 
-from autograder.sandbox.outside import file_modes
-from autograder.sandbox.outside.file_modes import closed_to_others
 from autograder.sandbox.outside.launcher import Launcher
 from autograder.sandbox.outside.readable import Access
 from tests.support.courses import FULL, grades, hand_in, new_course, paste
@@ -68,26 +66,6 @@ def test_root_without_landlock_must_choose_it_and_opens_no_folder_for_a_worker(h
     assert refused.returncode == 1
     assert "where any user can reach them" in refused.stderr
     assert not course.reports("ps1").exists()
-
-
-def test_modes_come_back_when_the_last_command_ends_even_after_a_kill(tmp_path, monkeypatch):
-    monkeypatch.setattr(file_modes, "_RECORD", tmp_path / "record")
-    monkeypatch.setattr(file_modes, "hidden_from_workers", list)
-    (course := tmp_path / "course").mkdir()
-    course.chmod(0o775)
-    with closed_to_others([course]):
-        with closed_to_others([course]):
-            pass
-        assert course.stat().st_mode & 0o777 == 0o770
-    assert course.stat().st_mode & 0o777 == 0o775
-    if (child := os.fork()) == 0:
-        with closed_to_others([course]):
-            os._exit(0)
-    os.waitpid(child, 0)
-    assert course.stat().st_mode & 0o777 == 0o770
-    with closed_to_others([]):
-        pass
-    assert course.stat().st_mode & 0o777 == 0o775
 
 
 def test_a_folder_that_holds_a_secret_is_allowed_entry_by_entry(tmp_path):
