@@ -86,6 +86,7 @@ def _identity(found: os.stat_result) -> str:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
+    """Not by filelock: Gradescope imports this module, and does not install that."""
     _RECORDS.mkdir(mode=0o700, exist_ok=True)
     folder = os.open(_RECORDS, os.O_RDONLY)
     try:
