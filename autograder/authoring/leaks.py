@@ -33,8 +33,10 @@ _VERBS = ("begin", "start", "end", "stop")
 _REGIONS = ("solution", "hiddentests", "hiddensetup", "markscheme")
 _SHORTEST_SECRET = 20  # characters; anything shorter could be in a file by chance
 _MOST_LINES_TO_TYPE = 3
-_MARKUP = (".html", ".htm", ".xml")  # a Word file is a zip of XML
-_SEARCHED_IN_ZIPS = (".ipynb", ".py", ".pdf", *_MARKUP)
+_MARKUP = (".html", ".htm", ".xml")
+_ZIPS = (".zip", ".docx", ".pptx", ".odt")  # an office document is a zip of XML
+# The rest of a zip is taken for data, which may be huge once unpacked.
+_SEARCHED_IN_ZIPS = (".ipynb", ".py", ".md", ".tex", ".txt", ".pdf", *_MARKUP, *_ZIPS)
 
 
 def has_marked_region(path: Path) -> bool:
@@ -114,12 +116,18 @@ def _distinct(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     first: dict[tuple[str, bytes], str] = {}
     for name, content in files.items():
         first.setdefault((name.rpartition(".")[2].lower(), content), name)
-    for (ending, content), name in first.items():
-        yield name, content
-        if ending in ("zip", "docx") and name != LIBRARY_ZIP:
-            with suppress(BadZipFile, RuntimeError), ZipFile(BytesIO(content)) as archive:
-                inner = (n for n in archive.namelist() if n.lower().endswith(_SEARCHED_IN_ZIPS))
-                yield from ((f"{name}/{n}", archive.read(n)) for n in inner if "/." not in n)
+    for (_, content), name in first.items():
+        yield from _unpacked(name, content)
+
+
+def _unpacked(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+    """The file and, if it is a zip, the documents in it at any depth."""
+    yield name, content
+    if name.lower().endswith(_ZIPS) and name != LIBRARY_ZIP:
+        with suppress(BadZipFile, RuntimeError), ZipFile(BytesIO(content)) as archive:
+            for inner in archive.namelist():
+                if inner.lower().endswith(_SEARCHED_IN_ZIPS):
+                    yield from _unpacked(f"{name}/{inner}", archive.read(inner))
 
 
 def _text(name: str, content: bytes) -> str:

@@ -103,17 +103,29 @@ def pdf_of(text):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize("name", ["page.html", "pack.zip", "key.PDF", "papers.zip", "key.docx"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("page.html", "key.PDF", "key.docx", "key.pptx", "key.odt"),
+        *("pack.zip", "papers.zip", "word.zip", "zips.zip", "notes.zip", "folder.zip"),
+    ],
+)
 def test_a_named_export_with_no_marker_is_searched_for_the_solution(tmp_path, name):
     solution = "is_small = 0.25 * 0.8 < 0.75 * 0.1"
+    xml = b"<w:t>is_small = 0.25 * 0.8 &lt; 0.75 * 0.1</w:t>"
+    word = zip_of({"word/document.xml": xml})
     copies = {
         "page.html": b"<span>is_small</span> = 0.25 * 0.8 <b>&lt;</b> 0.75 * 0.1",
         "pack.zip": zip_of({"a.py": solution.encode()}),
         "key.PDF": pdf_of(solution.replace(" <", "\n<")),
         "papers.zip": zip_of({"key.pdf": pdf_of(solution)}),
-        "key.docx": zip_of(
-            {"word/document.xml": b"<w:t>is_small = 0.25 * 0.8 &lt; 0.75 * 0.1</w:t>"}
-        ),
+        "key.docx": word,
+        "key.pptx": zip_of({"ppt/slides/slide1.xml": xml}),
+        "key.odt": zip_of({"content.xml": xml}),
+        "word.zip": zip_of({"key.docx": word}),
+        "zips.zip": zip_of({"pack.ZIP": zip_of({"a.py": solution.encode()})}),
+        "notes.zip": zip_of({"notes.md": solution.encode()}),
+        "folder.zip": zip_of({"hw/.ipynb_checkpoints/a-checkpoint.py": solution.encode()}),
     }
     model = tagged("a", solution, solution=True)
     release(tmp_path, [prompt(f"See {name}"), model, hidden("t", "assert not is_small")], {})
